@@ -1,0 +1,1 @@
+"""A judge for play-by-email naval wargames."""

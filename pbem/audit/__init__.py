@@ -1,0 +1,1 @@
+"""Checks of exports. Takes bytes and returns findings; never opens a store."""

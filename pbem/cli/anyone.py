@@ -1,0 +1,64 @@
+"""Commands for anyone: `demo` and `scenarios`."""
+
+from itertools import count
+from pathlib import Path
+
+import click
+
+from pbem.cli.auditor import print_verdict
+from pbem.cli.console import PATH, deliver, output_option, say, tell
+from pbem.cli.inputs import options_option, read_scenario
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, required=False)
+@click.option("--scenario", default="lissa", show_default=True, metavar="NAME|FILE")
+@options_option
+def demo(folder: Path | None, scenario: str, options: tuple[tuple[str, str], ...]) -> None:
+    """Watch bots play a whole signed, audited game.
+
+    Everything is kept in DIR, by default a new folder called pbem-demo.
+
+    Example: pbem demo --scenario tsushima
+    """
+    from pbem.demo import play_demo
+
+    referee = read_scenario(scenario, options)
+    names = (Path("pbem-demo" if number == 1 else f"pbem-demo-{number}") for number in count(1))
+    folder = folder or next(name for name in names if not name.exists())
+    tell(f"Bots are playing {referee.scenario['title']} in {folder}")
+    played = play_demo(
+        folder, referee, lambda turn: tell(f"  turn {turn}: orders signed, accepted and resolved")
+    )
+    print_verdict(played.export, played.verdict)
+    say(f"\nOpen this report in a browser (every turn's is beside it):\n  {played.report.resolve()}")
+    if played.verdict.failure:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("name", required=False)
+@output_option
+def scenarios(name: str | None, output: Path | None) -> None:
+    """List the scenarios, or print one as a file to edit.
+
+    Example: pbem scenarios lissa -o my-lissa.toml
+    """
+    from pbem.rules.scenarios import compile_scenario, shipped_scenario, shipped_scenarios
+
+    if name is not None:
+        deliver([shipped_scenario(name).encode()], output)
+        return
+    lines = []
+    for each, text in shipped_scenarios().items():
+        ruleset, scenario = compile_scenario(text, {})
+        options = (f"{option.name}={'|'.join(option.values)}" for option in ruleset.options)
+        lines += [
+            f"{each}: {scenario['title']} ({ruleset.name})",
+            f"  seats:   {', '.join(seat['id'] for seat in scenario['seats'])}",
+            f"  options: {'  '.join(options)}",
+        ]
+    deliver(["\n".join([*lines, "The first value of each option is its default.\n"]).encode()], output)
+
+
+COMMANDS = (demo, scenarios)

@@ -1,0 +1,82 @@
+"""Results go to standard output and messages to standard error. A refusal is a message, never a traceback."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pbem.errors import Problem, Refusal, Rejected
+
+PATH = click.Path(path_type=Path, readable=False)
+output_option = click.option(
+    "-o", "--output", type=PATH, metavar="FILE", help="Write here, not to standard output."
+)
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of a game, not of the alphabet."""
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (Refusal, OSError) as fault:
+            tell(f"pbem: {cause_of(fault)}")
+            ctx.exit(1)
+
+
+def say(text: str) -> None:
+    _print(text, err=False)
+
+
+def tell(text: str) -> None:
+    _print(text, err=True)
+
+
+def _print(text: str, *, err: bool) -> None:
+    """Other people's words pass through here, so control characters do not."""
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(_CONTROLS.sub("?", text).encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
+def deliver(chunks: Iterable[bytes], output: Path | None) -> None:
+    from pbem import disk
+
+    if output is None or str(output) == "-":
+        for chunk in chunks:
+            click.echo(chunk, nl=False)
+    else:
+        disk.write_whole(output, chunks)
+
+
+def listed(problems: Iterable[Problem], ruleset: str | None) -> str:
+    from pbem.reports.words import words_for
+
+    words = words_for(ruleset)
+    return "".join(f"\n  {problem.severity}: {words.problem(problem)}" for problem in problems)
+
+
+def cause_of(fault: Refusal | OSError) -> str:
+    if isinstance(fault, Rejected):
+        return "this cannot be used as it is:" + listed(fault.problems, fault.ruleset)
+    if isinstance(fault, OSError) and fault.strerror:
+        return f"{fault.filename}: {fault.strerror}" if fault.filename else fault.strerror
+    return str(fault)
+
+
+@contextmanager
+def about(name: object) -> Iterator[None]:
+    """Names the file that a refusal is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {cause_of(refusal)}") from None

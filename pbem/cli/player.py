@@ -1,0 +1,120 @@
+"""A player's commands: `keygen`, `template`, `bot`, `check` and `sign`."""
+
+from pathlib import Path
+
+import click
+
+from pbem.cli.console import PATH, about, deliver, listed, output_option, say, tell
+from pbem.cli.inputs import read_orders, read_report
+from pbem.errors import Rejected, errors_in
+
+
+@click.command()
+@click.argument("file", type=PATH)
+def keygen(file: Path) -> None:
+    """Make a key pair: FILE to keep, FILE.pub for the GM.
+
+    An Ed25519 key from ssh-keygen does as well.
+
+    Example: pbem keygen peru
+    """
+    from pbem.player.key_files import public_path, write_key_pair
+    from pbem.protocol.keys import PublicKey
+
+    say(PublicKey.of(write_key_pair(file)).fingerprint)
+    tell(f"Keep {file} to yourself, and send {public_path(file)} to the GM.")
+
+
+@click.command()
+@click.argument("report", type=PATH)
+@output_option
+def template(report: Path, output: Path | None) -> None:
+    """Print a draft of the next turn's orders, to edit.
+
+    REPORT is your latest report, as .html or .json.
+
+    Example: pbem template peru.html -o draft.json
+    """
+    from pbem.player import drafts
+
+    deliver([drafts.as_text(drafts.template(read_report(report)))], output)
+
+
+@click.command()
+@click.argument("report", type=PATH)
+@click.option("--style", default="captain", show_default=True, metavar="random|captain")
+@click.option("--seed", type=int, default=0, show_default=True, help="Another seed gives other whims.")
+@output_option
+def bot(report: Path, style: str, seed: int, output: Path | None) -> None:
+    """Print a draft with a bot's orders.
+
+    The bot sees the report and nothing else.
+
+    Example: pbem bot peru.html -o draft.json
+    """
+    from pbem.player import drafts
+
+    deliver([drafts.as_text(drafts.bot_draft(read_report(report), style, seed))], output)
+
+
+@click.command()
+@click.argument("orders", type=PATH)
+@click.option("--report", type=PATH, required=True, metavar="REPORT", help="Your latest report.")
+def check(orders: Path, report: Path) -> None:
+    """Check a draft or a signed file as the judge will.
+
+    Errors would have the file refused; warnings would not.
+
+    Example: pbem check draft.json --report peru.html
+    """
+    from pbem.player import drafts
+
+    opened = read_report(report)
+    with about(orders):
+        problems = drafts.check(read_orders(orders), opened)
+    legal = f"legal orders for {opened.fields.seat}, turn {opened.fields.turn + 1}"
+    answer = "would be refused" if errors_in(problems) else legal
+    say(f"{orders}: {answer}{listed(problems, opened.genesis.ruleset)}")
+    if errors_in(problems):
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("draft", type=PATH)
+@click.option("--key", "key_file", type=PATH, required=True, metavar="FILE", help="Your private key.")
+@click.option(
+    "--report", type=PATH, metavar="REPORT", help="Sign only what passes `check` against this report."
+)
+@click.option("--armor", is_flag=True, help="As a block to paste into a mail.")
+@click.option("--revision", type=click.IntRange(0), metavar="N", help="Default: the time in milliseconds.")
+@output_option
+def sign(
+    draft: Path, key_file: Path, report: Path | None, armor: bool, revision: int | None, output: Path | None
+) -> None:
+    """Sign a draft, ready for the GM.
+
+    To change your orders, sign and send again: the latest signed counts. DRAFT may be - for standard input.
+
+    Example: pbem sign draft.json --key peru -o peru-orders.json
+    """
+    from pbem.player import drafts
+    from pbem.player.key_files import read_private_key
+    from pbem.player.signing import sign_draft
+    from pbem.protocol.armor import armor as armored
+    from pbem.protocol.documents import as_file
+
+    opened = read_report(report) if report else None
+    with about(key_file):
+        key = read_private_key(
+            key_file, lambda: click.prompt(f"Passphrase for {key_file}", hide_input=True, err=True)
+        )
+    with about(draft):
+        signed = sign_draft(read_orders(draft), key, revision)
+        if opened and (problems := drafts.check(signed, opened)):
+            if errors_in(problems):
+                raise Rejected(problems, opened.genesis.ruleset)
+            tell(f"{draft}: signed{listed(problems, opened.genesis.ruleset)}")
+    deliver([armored(as_file(signed)) if armor else as_file(signed)], output)
+
+
+COMMANDS = (keygen, template, bot, check, sign)

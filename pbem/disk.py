@@ -1,0 +1,65 @@
+"""Files: reads with a limit, and writes that are either whole or absent."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
+
+from pbem.errors import OverLimit, Refusal
+
+KIB = 1024
+MIB = 1024 * KIB
+
+_NEVER_REPLACED = {b"-----BEGIN OPENSSH PRIVATE": "a private key", b"SQLite format 3": "a game's store"}
+
+
+def read_limited(file: IO[bytes], limit: int, what: str) -> bytes:
+    data = file.read(limit + 1)
+    if len(data) > limit:
+        size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
+        raise OverLimit(f"{what} may be at most {size}, and this is larger")
+    return data
+
+
+def write_secret(path: Path, data: bytes) -> None:
+    """Creates a file that only its owner can read. Never replaces one."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600)
+    with os.fdopen(descriptor, "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    """Replaces the file in one step, so that a crash leaves the old one or the new one."""
+    if path.exists() and not path.is_file():
+        with path.open("wb") as device:  # such as /dev/stdout, which must not be renamed over
+            device.writelines(chunks)
+        return
+    _spare_the_irreplaceable(path)
+    path = path.resolve()
+    draft = scratch_beside(path)
+    try:
+        with draft.open("xb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as fault:
+        raise OSError(fault.errno, fault.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def scratch_beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+
+
+def _spare_the_irreplaceable(path: Path) -> None:
+    if path.exists():
+        with path.open("rb") as file:
+            start = file.read(64)
+        for mark, what in _NEVER_REPLACED.items():
+            if start.startswith(mark):
+                raise Refusal(f"{path} is {what}, and will not be written over")

@@ -1,0 +1,1 @@
+"""One game's life: creating it, taking orders, resolving turns and exporting the record."""

@@ -1,0 +1,118 @@
+"""Taking an order file, and answering it with a signed receipt."""
+
+import time
+from typing import Any
+
+from pbem.errors import BadSignature, Problem, Refusal, error, errors_in
+from pbem.judge.game import Game
+from pbem.protocol.canon import Document
+from pbem.protocol.documents import ORDERS, RECEIPT, digest, of_format, sign, verify
+from pbem.protocol.keys import PublicKey
+from pbem.protocol.orders import SignedOrders, check_size
+from pbem.referee.vetting import OpenTurn, vet
+
+
+def submit(game: Game, value: Any) -> Document:
+    """The receipt, accepting or refusing. A file that its seat did not sign gets a `Refusal` instead."""
+    document = of_format(value, ORDERS)
+    check_size(document)
+    seat, orders_digest = _authenticate(game, document)
+    store = game.store
+    with store.writing():
+        last = game.last_turn()
+        turn = OpenTurn(
+            ruleset=game.ruleset,
+            game=game.id,
+            turn=last.turn + 1,
+            over=last.outcome is not None,
+            seats=game.genesis.seats,
+            awaiting=last.awaiting,
+            in_log=store.in_log,
+            seat=seat,
+            view=store.report(last.turn, seat)["view"],
+        )
+        problems = vet(turn, document, SignedOrders)
+        if not errors_in(problems):
+            problems = _outranked(document, store.standing_orders(turn.turn, seat)) or problems
+        store.keep_orders(orders_digest, document)
+        if not errors_in(problems):
+            store.accept(orders_digest, document)
+        if cites_strange_head(problems):
+            store.note_strange_head(turn.turn, seat, document["head"])
+        return _receipt(game, document, orders_digest, problems)
+
+
+def cites_strange_head(problems: list[Problem]) -> bool:
+    """A seat has seen a log entry that this store lacks, so the store may be an old backup."""
+    return any(problem.code == "unknown_head" for problem in problems)
+
+
+def _authenticate(game: Game, document: Document) -> tuple[str, str]:
+    seats, seat = game.genesis.seats, document.get("seat")
+    if "signature" not in document:
+        raise BadSignature("this is a draft, with no signature; `pbem sign` signs it")
+    try:
+        if not isinstance(seat, str) or seat not in seats:
+            raise Refusal(f"this game has no seat {str(seat)[:40]!r}; its seats are {', '.join(seats)}")
+        try:
+            return seat, verify(document, PublicKey.parse(seats[seat].key))
+        except BadSignature as fault:
+            raise BadSignature(
+                f"{seat} did not sign these orders: {fault}{_true_signer(game, document)}"
+            ) from None
+    except Refusal as refusal:
+        if document.get("game") == game.id:
+            raise
+        named = str(document.get("game"))[:16]
+        raise Refusal(
+            f"these orders are for another game ({named}, not {game.id[:16]}), and {refusal}"
+        ) from None
+
+
+def _true_signer(game: Game, document: Document) -> str:
+    for seat, holder in game.genesis.seats.items():
+        try:
+            verify(document, PublicKey.parse(holder.key))
+        except BadSignature:
+            continue
+        return f"; that is the key of the seat {seat}"
+    return ""
+
+
+def _outranked(document: Document, standing: Document | None) -> list[Problem]:
+    if (
+        standing is None
+        or document["revision"] > standing["revision"]
+        or digest(standing) == digest(document)
+    ):
+        return []
+    code = "revision_reused" if document["revision"] == standing["revision"] else "older_revision"
+    return [error(code, "revision", revision=document["revision"], standing=standing["revision"])]
+
+
+def _receipt(game: Game, document: Document, orders_digest: str, problems: list[Problem]) -> Document:
+    """The same file gets the same receipt, for as long as the answer to it is the same."""
+    listed = [problem.to_json() for problem in problems]
+    for earlier in game.store.receipts(orders_digest):
+        if earlier["problems"] == listed:
+            return earlier
+    receipt = {
+        "format": RECEIPT,
+        "game": game.id,
+        "turn": _count(document.get("turn")),
+        "seat": document["seat"],
+        "head": digest(game.store.head()),
+        "revision": _count(document.get("revision")),
+        "orders_digest": orders_digest,
+        "received": int(time.time()),
+        "accepted": not errors_in(problems),
+        "problems": listed,
+    }
+    signed = sign(receipt, game.vault.key)
+    game.store.keep_receipt(signed)
+    return signed
+
+
+def _count(value: object) -> int:
+    """A file refused for lacking a proper turn or revision is receipted with 0."""
+    return value if type(value) is int and value >= 0 else 0

@@ -1,0 +1,60 @@
+"""The GM's secrets: the signing key and the two seed chains, in files that only he can read."""
+
+import json
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from pbem import disk
+from pbem.errors import Refusal
+from pbem.protocol.keys import PrivateKey, PublicKey, parse_private_key, private_key_file
+from pbem.protocol.records import Genesis
+from pbem.protocol.seeds import MIN_CHAIN_LENGTH, Chain
+
+KEY_FILE = "gm.key"
+SEEDS_FILE = "seeds.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Vault:
+    key: PrivateKey
+    open: Chain
+    sealed: Chain
+
+    @classmethod
+    def generate(cls, max_turns: int) -> "Vault":
+        length = max(MIN_CHAIN_LENGTH, 2 * max_turns)
+        return cls(
+            PrivateKey.generate(),
+            Chain(secrets.token_bytes(32), length),
+            Chain(secrets.token_bytes(32), length),
+        )
+
+    def write(self, folder: Path) -> None:
+        seeds = {"length": self.open.length, "open": self.open.last.hex(), "sealed": self.sealed.last.hex()}
+        disk.write_secret(folder / KEY_FILE, private_key_file(self.key))
+        disk.write_secret(folder / SEEDS_FILE, json.dumps(seeds, indent=2).encode() + b"\n")
+
+    @classmethod
+    def read(cls, folder: Path, genesis: Genesis) -> "Vault":
+        """Refuses secrets that are not this game's: one entry made with them would spoil the log."""
+        try:
+            key = parse_private_key((folder / KEY_FILE).read_text("ascii"))
+        except (Refusal, ValueError):
+            key = None
+        if key is None or str(PublicKey.of(key)) != genesis.gm_key:
+            raise _not_this_games(folder / KEY_FILE)
+        try:
+            seeds = json.loads((folder / SEEDS_FILE).read_bytes())
+            vault = cls(
+                key, *(Chain(bytes.fromhex(seeds[name]), seeds["length"]) for name in ("open", "sealed"))
+            )
+            if (vault.open.anchor, vault.sealed.anchor) == (genesis.anchors.open, genesis.anchors.sealed):
+                return vault
+        except (ValueError, KeyError, TypeError):
+            pass
+        raise _not_this_games(folder / SEEDS_FILE)
+
+
+def _not_this_games(path: Path) -> Refusal:
+    return Refusal(f"{path} is damaged, or belongs to another game; restore it from a backup")

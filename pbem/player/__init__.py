@@ -1,0 +1,1 @@
+"""What a player does offline, from a report alone: draft, check and sign orders."""

@@ -1,0 +1,38 @@
+"""Key pairs on disk."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pbem import disk
+from pbem.errors import Refusal
+from pbem.protocol.keys import PrivateKey, PublicKey, parse_private_key, private_key_file
+from pbem.reading.text import decode
+
+MAX_KEY_BYTES = 64 * disk.KIB
+
+
+def public_path(path: Path) -> Path:
+    return path.with_name(path.name + ".pub")
+
+
+def write_key_pair(path: Path) -> PrivateKey:
+    for each in (path, public_path(path)) if path.name else (path,):
+        if each.exists():
+            raise Refusal(f"{each} already exists, and a key is never written over; choose another name")
+    key = PrivateKey.generate()
+    disk.write_secret(path, private_key_file(key))
+    disk.write_whole(public_path(path), [f"{PublicKey.of(key)}\n".encode()])
+    return key
+
+
+def read_private_key(path: Path, passphrase: Callable[[], str]) -> PrivateKey:
+    return parse_private_key(_text_of(path), passphrase)
+
+
+def read_public_key(path: Path) -> PublicKey:
+    return PublicKey.parse(_text_of(path))
+
+
+def _text_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return decode(disk.read_limited(file, MAX_KEY_BYTES, "a key"))

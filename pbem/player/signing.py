@@ -1,0 +1,58 @@
+"""Turning a draft, as typed, into a clean signed order file."""
+
+import secrets
+import time
+from typing import Any
+
+from pbem.protocol.canon import Document
+from pbem.protocol.documents import ORDERS, of_format, sign
+from pbem.protocol.keys import PrivateKey
+from pbem.protocol.orders import Draft, check_size
+from pbem.reading.names import slug
+from pbem.reading.shapes import shaped, unquoted
+
+_ADDED_BY_SIGNING = ("revision", "nonce", "signature")
+
+
+def sign_draft(value: Any, key: PrivateKey, revision: int | None = None) -> Document:
+    """A file that was signed before is taken as a draft, and gets a new revision."""
+    draft = tidy(value)
+    shaped(Draft, draft)
+    revision = time.time_ns() // 10**6 if revision is None else revision
+    signed = sign({**draft, "revision": revision, "nonce": secrets.token_hex(16)}, key)
+    check_size(signed)
+    return signed
+
+
+def tidy(value: Any) -> Document:
+    """The envelope with its loose spellings made exact. The ruleset is as forgiving of `orders` itself."""
+    draft = {key: item for key, item in of_format(value, ORDERS).items() if key not in _ADDED_BY_SIGNING}
+    for field, clean in (
+        ("game", _hex),
+        ("head", _hex),
+        ("turn", unquoted),
+        ("seat", _seat),
+        ("press", _press),
+    ):
+        if field in draft:
+            draft[field] = clean(draft[field])
+    return draft
+
+
+def _hex(value: Any) -> Any:
+    return "".join(value.split()).lower() if isinstance(value, str) else value
+
+
+def _seat(value: Any) -> Any:
+    return slug(value) if isinstance(value, str) else value
+
+
+def _press(value: Any) -> Any:
+    letters = [value] if isinstance(value, dict) else value
+    return [_letter(letter) for letter in letters] if isinstance(letters, list) else value
+
+
+def _letter(letter: Any) -> Any:
+    to = letter.get("to") if isinstance(letter, dict) else None
+    to = [to] if isinstance(to, str) else to
+    return {**letter, "to": [_seat(seat) for seat in to]} if isinstance(to, list) else letter

@@ -1,0 +1,1 @@
+"""Canonical JSON, keys, signed documents, seeds, dice and the log. No I/O, and no knowledge of any game."""

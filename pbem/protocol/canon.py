@@ -1,0 +1,39 @@
+"""Canonical JSON: RFC 8785, on the subset where it equals compact, key-sorted `json.dumps`."""
+
+import json
+from typing import Any
+
+from pbem.errors import Malformed
+from pbem.reading.json_text import MAX_DEPTH, too_deep
+
+Document = dict[str, Any]
+
+MAX_INTEGER = 2**53 - 1
+
+
+def canon(value: object) -> bytes:
+    """The one byte string that stands for this value. Anything outside the subset is refused."""
+    _check(value, 1)
+    try:
+        return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode()
+    except UnicodeEncodeError:
+        raise Malformed("a string holds a lone surrogate, which is not a character") from None
+
+
+def _check(value: object, depth: int) -> None:
+    if isinstance(value, dict):
+        for key in value:
+            if not (isinstance(key, str) and key.isascii()):
+                raise Malformed(f"the key {str(key)[:80]!r} is not ASCII text")
+        _check(list(value.values()), depth)
+    elif isinstance(value, list):
+        if depth > MAX_DEPTH:
+            raise too_deep()
+        for item in value:
+            if type(item) is not str:
+                _check(item, depth + 1)
+    elif isinstance(value, int):
+        if abs(value) > MAX_INTEGER:
+            raise Malformed(f"a number is beyond \u00b1{MAX_INTEGER}, the most that JSON carries exactly")
+    elif not (value is None or isinstance(value, str)):
+        raise Malformed(f"{value!r} has no canonical form: numbers must be whole")

@@ -1,0 +1,49 @@
+"""Labelled dice. A key and a label fix a group of dice, so one more roll shifts no other."""
+
+import hmac
+from typing import Literal, Protocol, TypedDict
+
+Stream = Literal["open", "sealed"]
+
+
+class Roll(TypedDict):
+    """A group of dice as a view shows it."""
+
+    stream: Stream
+    label: str
+    dice: list[int]
+
+
+class Dice(Protocol):
+    def roll(self, stream: Stream, label: str, count: int) -> list[int]: ...
+
+
+def labelled_dice(key: bytes, label: str, count: int) -> list[int]:
+    dice: list[int] = []
+    index = 0
+    while len(dice) < count:
+        block = hmac.digest(key, label.encode() + b"\0" + index.to_bytes(4), "sha256")
+        dice += [byte % 6 + 1 for byte in block if byte < 252]  # 252 is 42 * 6, so no face is favoured
+        index += 1
+    return dice[:count]
+
+
+class TurnDice:
+    """The dice of one turn, from the key of each stream."""
+
+    def __init__(self, open_key: bytes, sealed_key: bytes) -> None:
+        self._keys = {"open": open_key, "sealed": sealed_key}
+        self._used: set[str] = set()
+
+    def roll(self, stream: Stream, label: str, count: int) -> list[int]:
+        if label in self._used:
+            raise ValueError(f"the dice label {label!r} was used twice in one turn")
+        self._used.add(label)
+        return labelled_dice(self._keys[stream], label, count)
+
+
+class NoDice:
+    """For a step that must roll none."""
+
+    def roll(self, stream: Stream, label: str, count: int) -> list[int]:
+        raise ValueError(f"no dice may be rolled here, yet {label!r} was")

@@ -1,0 +1,65 @@
+"""Signed documents: JSON objects with a `format` and a `signature` over all the rest."""
+
+import hashlib
+import json
+
+from pbem.errors import BadSignature, Malformed
+from pbem.protocol.canon import Document, canon
+from pbem.protocol.keys import PrivateKey, PublicKey
+from pbem.protocol.sshsig import sign_digest, verify_digest
+
+ORDERS = "pbem-orders/1"
+RECEIPT = "pbem-receipt/1"
+REPORT = "pbem-report/1"
+LOG = "pbem-log/1"
+REVEAL = "pbem-reveal/1"
+
+_CALLED = {
+    ORDERS: "an order file",
+    RECEIPT: "a receipt",
+    REPORT: "a report",
+    LOG: "a log entry",
+    REVEAL: "a reveal",
+}
+
+
+def body(document: Document) -> bytes:
+    return canon({key: value for key, value in document.items() if key != "signature"})
+
+
+def digest(document: Document) -> str:
+    return hashlib.sha256(body(document)).hexdigest()
+
+
+def sign(document: Document, key: PrivateKey) -> Document:
+    return {**document, "signature": sign_digest(key, document["format"], digest(document))}
+
+
+def verify(document: Document, key: PublicKey) -> str:
+    """Checks the signature, and returns the digest that it covers."""
+    signature = document.get("signature")
+    if not isinstance(signature, str):
+        raise BadSignature("it is not signed")
+    covered = digest(document)
+    verify_digest(key, document["format"], covered, signature)
+    return covered
+
+
+def of_format(value: object, wanted: str) -> Document:
+    """The value, if it is a document of that format; otherwise a refusal that says what it is."""
+    found = value.get("format") if isinstance(value, dict) else None
+    if not isinstance(value, dict) or not isinstance(found, str):
+        raise Malformed(f'this is not {_CALLED[wanted]}: it lacks "format": "{wanted}"')
+    if found in _CALLED and found != wanted:
+        raise Malformed(f"this is {_CALLED[found]}, not {_CALLED[wanted]}")
+    if found != wanted:
+        raise Malformed(f"the format {found[:40]!r} is unknown to this release of pbem, which reads {wanted}")
+    return value
+
+
+def as_file(document: Document) -> bytes:
+    return json.dumps(document, indent=2).encode() + b"\n"
+
+
+def as_line(document: Document) -> bytes:
+    return json.dumps(document, separators=(",", ":")).encode() + b"\n"

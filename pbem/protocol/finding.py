@@ -1,0 +1,48 @@
+"""Finding signed documents in text: plain JSON, armoured blocks, or the page that embeds a report."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pbem.errors import Malformed
+from pbem.protocol.armor import blocks_in, unarmor
+from pbem.reading.json_text import parse_loose
+from pbem.reading.text import decode
+
+Reader = Callable[[], Any]
+"""Reads one document when called, so that a broken one is refused alone."""
+
+EMBEDDED_ID = "pbem-report"
+
+_EMBEDDED = re.compile(rf'<script[^<>]*\bid="{EMBEDDED_ID}"[^<>]*>([^<]*)')
+_JSON_START = re.compile(r"\s*(\{|//|/\*|#)")
+
+
+def documents_in(text: str) -> list[Reader]:
+    # JSON is looked for first, because its press may quote an armoured block.
+    if not _JSON_START.match(text):
+        if embedded := _EMBEDDED.search(text):
+            return [partial(parse_loose, embedded[1])]
+        if blocks := armoured_in(text):
+            return blocks
+        if text.lstrip().startswith("<"):
+            raise Malformed(
+                "this page has no report embedded in it; use the .html or .json file as it was sent"
+            )
+    return [partial(parse_loose, text)]
+
+
+def armoured_in(text: str) -> list[Reader]:
+    return [partial(_read_block, block) for block in blocks_in(text)]
+
+
+def only_document(data: bytes) -> Any:
+    first, *others = documents_in(decode(data))
+    if others:
+        raise Malformed(f"this holds {len(others) + 1} armoured blocks, and only one can be used here")
+    return first()
+
+
+def _read_block(block: str) -> Any:
+    return parse_loose(decode(unarmor(block)))

@@ -1,0 +1,118 @@
+"""The shapes of what the GM signs and reveals. Unknown fields are ignored, as the protocol requires."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pbem.errors import Malformed
+from pbem.protocol.canon import Document
+from pbem.protocol.documents import LOG, of_format
+from pbem.reading.shapes import shaped
+
+MAX_SEATS = 64
+
+Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+SeatId = Annotated[str, Field(pattern="^[a-z0-9-]{1,32}$")]
+Count = Annotated[int, Field(ge=0)]
+KeyText = Annotated[str, Field(pattern="^ssh-ed25519 [A-Za-z0-9+/]{68}$")]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, defer_build=True)
+
+
+class Outcome(Record):
+    winners: list[str]
+    """Sides; none for a draw."""
+    reason: str
+
+
+class Seat(Record):
+    side: str
+    name: str
+    key: KeyText
+    gm_holds: bool
+
+
+class Anchors(Record):
+    open: Hex32
+    sealed: Hex32
+
+
+class Entry(Record):
+    index: Count
+    prev: Hex32 | None
+    time: Count
+
+
+class Genesis(Entry):
+    title: str
+    gm_key: KeyText
+    ruleset: str
+    rules_version: Count
+    options: dict[str, Any]
+    scenario_name: str
+    scenario_commitment: Hex32
+    seats: dict[SeatId, Seat] = Field(min_length=1, max_length=MAX_SEATS)
+    anchors: Anchors
+    beacon: str | None
+
+
+class Sealed(Record):
+    """An order file as a `close` entry names it."""
+
+    digest: Hex32
+    signature: str
+
+
+class Close(Entry):
+    turn: Count
+    orders: dict[SeatId, Sealed | None]
+    beacon_round: Count | None
+
+    @property
+    def digests(self) -> dict[str, str | None]:
+        return {seat: named.digest if named else None for seat, named in self.orders.items()}
+
+
+class Turn(Entry):
+    turn: Count
+    open_seed: Hex32
+    beacon: str | None
+    views: dict[SeatId, Hex32]
+    awaiting: list[SeatId]
+    outcome: Outcome | None
+
+
+class Reveal(Record):
+    turn: Count
+    sealed_seed: Hex32
+    scenario: dict[str, Any]
+
+
+class Delivery(Record):
+    """Press as a report carries it."""
+
+    sender: SeatId = Field(alias="from")
+    to: list[SeatId]
+    text: str
+
+
+class Report(Record):
+    game: Hex32
+    turn: Count
+    seat: SeatId
+    view: dict[str, Any]
+    press: list[Delivery]
+    salt: Hex32
+    log: list[dict[str, Any]] = Field(min_length=2)
+
+
+_KINDS: dict[str, type[Entry]] = {"genesis": Genesis, "close": Close, "turn": Turn}
+
+
+def read_entry(document: Document) -> Entry:
+    kind = of_format(document, LOG).get("kind")
+    if not isinstance(kind, str) or kind not in _KINDS:
+        raise Malformed(f"the kind of log entry {str(kind)[:40]!r} is unknown to this release of pbem")
+    return shaped(_KINDS[kind], document)

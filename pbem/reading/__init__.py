@@ -1,0 +1,1 @@
+"""Input as people save it: encodings, loose JSON, TOML, names and shapes. Bytes in, values out."""

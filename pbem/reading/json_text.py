@@ -1,0 +1,90 @@
+"""JSON text to values: strictly, or as a person types it."""
+
+import json
+import re
+from collections import Counter
+from decimal import Decimal
+from typing import Any, NoReturn
+
+from pbem.errors import Malformed, OverLimit
+
+MAX_DEPTH = 32
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_QUOTE = '["\u201c\u201d\u201e\u201f]'
+_ENDS_VALUE = r"(?=\s*+(?:[,:\]}#/]|\Z))"
+_UNTIDY = re.compile(
+    rf"""(?P<string>{_STRING}{_ENDS_VALUE})
+    | {_QUOTE}(?P<curly>(?:[^"\\\n]|\\.)*?){_QUOTE}{_ENDS_VALUE}
+    | (?P<unclosed>{_QUOTE}[^\n]*)
+    | (?P<blank>(?://|\#)[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | [^\S \n] | [\u200b-\u200f\u2060\ufeff])
+    | (?P<minus>[\u2212\u2013](?=\d))""",
+    re.VERBOSE,
+)
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])')
+
+
+def parse(text: str) -> Any:
+    """Strict JSON with no duplicate keys and only whole numbers."""
+    try:
+        return json.loads(text, object_pairs_hook=_object, parse_float=_whole, parse_constant=_not_whole)
+    except json.JSONDecodeError as fault:
+        raise Malformed(_describe(fault)) from None
+    except RecursionError:
+        raise too_deep() from None
+    except (ValueError, ArithmeticError):
+        raise Malformed("a number has too many digits") from None
+
+
+def parse_loose(text: str) -> Any:
+    """JSON that may have comments, trailing commas, curly quotes and odd spaces."""
+    try:
+        return parse(text)
+    except Malformed:
+        tidy = _UNTIDY.sub(_tidy, text)
+        return parse(_TRAILING_COMMA.sub(lambda found: found[1] or " ", tidy))
+
+
+def too_deep() -> OverLimit:
+    return OverLimit(f"brackets are nested more than {MAX_DEPTH} deep, which is the limit")
+
+
+def _tidy(found: re.Match[str]) -> str:
+    """A replacement of the same length, so that errors keep their line and column."""
+    match found.lastgroup:
+        case "curly":
+            return f'"{found["curly"]}"'
+        case "blank":
+            return re.sub(r"[^\n]", " ", found[0])
+        case "minus":
+            return "-"
+    return found[0]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Malformed(f"the key {json.dumps(key[:80])} appears twice in one object")
+    return value
+
+
+def _whole(text: str) -> int:
+    number = Decimal(text)
+    if number.adjusted() > 15 or number != number.to_integral_value():
+        _not_whole(text)
+    return int(number)
+
+
+def _not_whole(text: str) -> NoReturn:
+    raise Malformed(f"{text[:40]} is not allowed: numbers must be whole, of at most 16 digits")
+
+
+def _describe(fault: json.JSONDecodeError) -> str:
+    if not fault.doc.strip():
+        return "the file is empty"
+    if not fault.doc[fault.pos :].strip():
+        return f"the JSON stops short at line {fault.lineno}: the file is cut off, or a bracket is not closed"
+    near = fault.doc[fault.pos : fault.pos + 24].partition("\n")[0]
+    cause = fault.msg.removesuffix(" at").removesuffix(" starting").lower()
+    return f"not valid JSON at line {fault.lineno}, column {fault.colno}, near `{near}`: {cause}"

@@ -1,0 +1,106 @@
+"""Checking a value against a pydantic model, with every fault turned into a `Problem`."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Strict, ValidationError
+from pydantic_core import PydanticCustomError
+
+from pbem.errors import Problem, Rejected, error
+from pbem.reading.names import nearest_names
+
+Model = TypeVar("Model", bound=BaseModel)
+
+MAX_PROBLEMS = 100
+
+_EXPECTED = {
+    "bool": "true or false",
+    "dict": "an object, { }",
+    "int": "a whole number",
+    "list": "a list, [ ]",
+    "model": "an object, { }",
+    "string": "text in quotes",
+    "tuple": "a list, [ ]",
+}
+_BOUNDS = {
+    "greater_than_equal": ("too_small", "ge"),
+    "less_than_equal": ("too_large", "le"),
+    "too_short": ("too_few", "min_length"),
+    "too_long": ("too_many", "max_length"),
+    "string_too_short": ("text_too_short", "min_length"),
+    "string_too_long": ("text_too_long", "max_length"),
+}
+
+
+class Typed(BaseModel):
+    """Base of every model of a file that a person types. An unknown field is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+def unquoted(value: object) -> object:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,16}\s*", value) else value
+
+
+def _quote(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+UNQUOTE = BeforeValidator(unquoted)
+"""After the bounds of a `Whole`: lets the number be written in quotes."""
+
+QUOTE = BeforeValidator(_quote)
+"""After the bounds of a `str`: lets a code such as 305 be written as a number."""
+
+Whole = Annotated[int, Strict()]
+
+
+def fault(code: str, **args: Any) -> PydanticCustomError:
+    """For a model's own validator to raise; it becomes the problem `code`."""
+    return PydanticCustomError("problem", code, {"code": code, "args": args})
+
+
+def shaped(model: type[Model], value: object, path: str = "") -> Model:
+    """The value as an instance of the model, or `Rejected` with all its faults."""
+    try:
+        return model.model_validate(value)
+    except ValidationError as invalid:
+        faults = invalid.errors(include_url=False)[:MAX_PROBLEMS]
+        raise Rejected(_problem(model, each, path) for each in faults) from None
+
+
+def _problem(model: type[BaseModel], found: Mapping[str, Any], root: str) -> Problem:
+    kind, where, context = found["type"], found["loc"], found.get("ctx", {})
+    path = (root + "".join(f"[{at}]" if isinstance(at, int) else f".{at[:80]}" for at in where)).lstrip(".")
+    if kind == "problem":
+        return error(context["code"], path, **context["args"])
+    if kind == "missing":
+        return error("missing_field", path)
+    if kind == "extra_forbidden":
+        return error("unknown_field", path, nearest=nearest_names(where[-1], _fields_at(model, where[:-1])))
+    shown = json.dumps(found["input"], ensure_ascii=False, default=str)[:80]
+    if kind in _BOUNDS:
+        code, bound = _BOUNDS[kind]
+        return error(code, path, value=shown, limit=context[bound])
+    if kind == "string_pattern_mismatch":
+        return error("wrong_pattern", path, value=shown, pattern=context["pattern"])
+    expected = context.get("expected") or _EXPECTED.get(kind.partition("_")[0])
+    if expected:
+        return error("wrong_type", path, value=shown, expected=expected)
+    return error("invalid", path, value=shown, cause=found["msg"])
+
+
+def _fields_at(model: type[BaseModel], where: tuple[int | str, ...]) -> list[str]:
+    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    for index, step in enumerate(where):
+        if step in fields and (inner := _model_within(fields[str(step)].annotation)):
+            return _fields_at(inner, where[index + 1 :])
+    return list(fields)
+
+
+def _model_within(annotation: Any) -> type[BaseModel] | None:
+    if arguments := get_args(annotation):
+        return next(filter(None, map(_model_within, arguments)), None)
+    return annotation if isinstance(annotation, type) and issubclass(annotation, BaseModel) else None

@@ -1,0 +1,1 @@
+"""One pure step of any game. The judge and the audit both play a turn through it."""

@@ -1,0 +1,32 @@
+"""A ruleset's words, charts and pages, found through the entry point group `pbem.presenters`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the templates inside the package; a checkout keeps them beside it.
+TEMPLATES = (_PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent) / "templates"
+
+
+@dataclass(frozen=True, slots=True)
+class Presenter:
+    folder: Path
+    """Holds `words.toml`, and `page.html` and `page.txt`, which extend `report.html` and `report.txt`."""
+    describe: Callable[[Any], object]
+    """From a view to whatever the two pages draw on, under the name `page`."""
+
+
+PLAIN = Presenter(TEMPLATES / "plain", lambda view: view)
+
+
+@cache
+def presenter_for(ruleset: str | None) -> Presenter:
+    for point in entry_points(group="pbem.presenters"):
+        if point.name == ruleset:
+            presenter: Presenter = point.load()
+            return presenter
+    return PLAIN

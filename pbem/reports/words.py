@@ -1,0 +1,66 @@
+"""Codes into words. The words themselves are in `templates/words.toml` and each presenter's `words.toml`."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from pbem.errors import Problem
+from pbem.protocol.records import Outcome
+from pbem.reports.presenters import TEMPLATES, presenter_for
+
+
+class _Phrasing(Formatter):
+    """`{n:shot}` is "1 shot" or "2 shots"; `{names}` is "a, b and c", and `{names:or}` is "a, b or c"."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list):
+            return listing([str(item) for item in value], format_spec or "and") or "none"
+        if isinstance(value, int) and format_spec:
+            return counted(value, format_spec)
+        return format(value, format_spec)
+
+
+class Words:
+    def __init__(self, *files: Path) -> None:
+        self._tables: dict[str, dict[str, str]] = {}
+        for file in files:
+            for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items():
+                self._tables.setdefault(name, {}).update(table)
+
+    def knows(self, table: str, code: str) -> bool:
+        return code in self._tables.get(table, {})
+
+    def say(self, table: str, code: str, /, **args: Any) -> str:
+        """A code that has no words yet is shown as it is, with its arguments."""
+        if not self.knows(table, code):
+            return _bare(code, args)
+        return _Phrasing().vformat(self._tables[table][code], (), args)
+
+    def problem(self, problem: Problem) -> str:
+        text = self.say("problems", problem.code, **problem.args)
+        return f"{problem.path}: {text}" if problem.path else text
+
+    def outcome(self, outcome: Outcome) -> str:
+        winners = [side.replace("-", " ").title() for side in outcome.winners]
+        return self.say("wins" if winners else "draws", outcome.reason, winners=winners)
+
+
+@cache
+def words_for(ruleset: str | None) -> Words:
+    return Words(TEMPLATES / "words.toml", presenter_for(ruleset).folder / "words.toml")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith(("o", "s")) else "s")
+
+
+def listing(items: Sequence[str], conjunction: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def _bare(code: str, args: Mapping[str, Any]) -> str:
+    facts = ", ".join(f"{name}: {value}" for name, value in args.items())
+    return code.replace("_", " ") + (f" ({facts})" if facts else "")

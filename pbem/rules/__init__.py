@@ -1,0 +1,1 @@
+"""The interface that a ruleset offers the judge, and the rulesets that ship with it."""

@@ -1,0 +1,113 @@
+"""What the judge needs from a ruleset.
+
+A ruleset is pure: no clock, file, network, `random`, float or iteration over a set. It changes no argument.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypedDict, TypeVar
+
+from pydantic import BaseModel
+
+from pbem.errors import Problem
+from pbem.protocol.canon import Document
+from pbem.protocol.dice import Dice
+
+State = TypeVar("State")
+Event = TypeVar("Event")
+View = TypeVar("View")
+Orders = TypeVar("Orders", bound=BaseModel)
+Item = TypeVar("Item")
+
+
+class SeatPlan(TypedDict):
+    id: str
+    side: str
+    name: str
+
+
+class Scenario(TypedDict):
+    """What every compiled scenario has; a ruleset adds the rest. Canonical JSON, with no name as a key."""
+
+    name: str
+    title: str
+    options: dict[str, str]
+    seats: list[SeatPlan]
+    max_turns: int
+    """The most mail turns that a game of it can last."""
+
+
+class Outcome(TypedDict):
+    winners: list[str]
+    """Sides; none for a draw."""
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    name: str
+    values: tuple[str, ...]
+    """The first is the default."""
+
+
+class Chance(Protocol):
+    """Where a bot's whims come from. `random.Random` is one."""
+
+    def randint(self, low: int, high: int, /) -> int: ...
+
+    def choice(self, items: Sequence[Item], /) -> Item: ...
+
+
+class Ruleset(Protocol[State, Event, View, Orders]):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> int:
+        """Goes up with any change to an outcome, a dice label or the bytes of a view."""
+
+    @property
+    def options(self) -> Sequence[Option]: ...
+
+    @property
+    def orders_model(self) -> type[Orders]: ...
+
+    @property
+    def bots(self) -> Mapping[str, Callable[[View, Chance], Document]]:
+        """By style. A bot sees a view and nothing else, and returns orders that `check` accepts."""
+
+    def scenarios(self) -> Mapping[str, str]:
+        """The shipped scenarios by name, as TOML text."""
+
+    def compile(self, file: Document, options: Mapping[str, str]) -> Scenario:
+        """A scenario file in canonical form, or `Rejected`. `options` has a valid value for every option."""
+
+    def setup(self, scenario: Scenario) -> State:
+        """The opening position. Rolls no dice."""
+
+    def awaiting(self, state: State) -> list[str]:
+        """The seats that owe orders. Depends only on facts that every seat knows."""
+
+    def resolve(self, state: State, orders: Mapping[str, Orders], dice: Dice) -> tuple[State, list[Event]]:
+        """Plays one turn, with checked orders from every awaited seat."""
+
+    def view(self, state: State, events: Sequence[Event], seat: str) -> View:
+        """All that the seat may know, as canonical JSON with a list of `events`."""
+
+    def check(self, view: View, orders: Orders) -> list[Problem]:
+        """Errors refuse the orders; warnings do not. Paths start inside the orders."""
+
+    def default_orders(self, view: View) -> Document:
+        """What the seat does when it is silent."""
+
+    def check_rolls(self, view: View, open_dice: Dice) -> list[Problem]:
+        """Rebuilds the label, dice and result of every open roll in the view, and names those that differ."""
+
+    def outcome(self, state: State) -> Outcome | None: ...
+
+    def save(self, state: State) -> Document: ...
+
+    def load(self, scenario: Scenario, saved: Document) -> State: ...
+
+
+AnyRuleset = Ruleset[Any, Any, Any, Any]

@@ -1,0 +1,70 @@
+"""A turn while it is being played: the state, the dice, and what each side has witnessed so far."""
+
+from typing import Any, NamedTuple
+
+from pbem.protocol.dice import Dice, Roll, Stream
+from pbem.rules.ironclads.ship import Contact, Ship
+from pbem.rules.ironclads.state import State
+
+Event = dict[str, Any]
+"""A `code`, a `round`, the `ship` that it is about, and its own facts."""
+
+
+class Witnessed(NamedTuple):
+    side: str
+    event: Event
+
+
+class Action:
+    def __init__(self, state: State, dice: Dice) -> None:
+        self.state = state
+        self.setting = state.setting
+        self.dice = dice
+        self.round = 0
+        self.events: list[Witnessed] = []
+        self.just_sunk: list[Ship] = []
+        """Sunk in this move. What they alone could see is lost when it ends."""
+        self.fleets = {side: state.fleet(side) for side in self.setting.sides}
+
+    @property
+    def now(self) -> tuple[int, int]:
+        return self.state.turn, self.round
+
+    def friends(self, ship: Ship) -> list[Ship]:
+        return [other for other in self.fleets[ship.side] if other.on_map and other is not ship]
+
+    def enemies(self, ship: Ship) -> list[Ship]:
+        return [other for other in self.fleets[self.setting.enemy_of[ship.side]] if other.on_map]
+
+    def contact_on(self, ship: Ship) -> Contact | None:
+        """What her enemy knows of her."""
+        return self.state.contacts[self.setting.enemy_of[ship.side]].get(ship.name)
+
+    def is_watched(self, ship: Ship) -> bool:
+        contact = self.contact_on(ship)
+        return contact is not None and contact.in_sight
+
+    def roll(self, stream: Stream, label: str, count: int = 1) -> Roll:
+        stream = stream if self.setting.fog else "open"
+        return {"stream": stream, "label": label, "dice": self.dice.roll(stream, label, count)}
+
+    def tell_own_side(self, ship: Ship, code: str, /, **facts: Any) -> None:
+        self._tell(ship.side, ship, code, facts)
+
+    def tell_enemy(self, ship: Ship, code: str, /, **facts: Any) -> None:
+        self._tell(self.setting.enemy_of[ship.side], ship, code, facts)
+
+    def tell_both(self, ship: Ship, code: str, /, **facts: Any) -> None:
+        for side in self.setting.sides:
+            self._tell(side, ship, code, facts)
+
+    def tell_inboard(self, ship: Ship, code: str, /, **facts: Any) -> None:
+        """Something that happens out of the enemy's sight, unless the fog is off."""
+        (self.tell_own_side if self.setting.fog else self.tell_both)(ship, code, **facts)
+
+    def note(self, ship: Ship, reason: str, /, **args: Any) -> None:
+        """Why she did not do just what she was told (A5)."""
+        self.tell_own_side(ship, "note", reason=reason, args=args)
+
+    def _tell(self, side: str, ship: Ship, code: str, facts: dict[str, Any]) -> None:
+        self.events.append(Witnessed(side, {"code": code, "round": self.round, "ship": ship.name, **facts}))

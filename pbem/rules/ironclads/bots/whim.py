@@ -1,0 +1,91 @@
+"""The `random` bot: any legal orders, of every kind."""
+
+from dataclasses import replace
+
+from pbem.protocol.canon import Document
+from pbem.rules.interface import Chance
+from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN, POINTS
+from pbem.rules.ironclads.handling import WIDEST_CIRCLE, Helm, legal_helms, manoeuvre
+from pbem.rules.ironclads.movement import sail
+from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES
+from pbem.rules.ironclads.ship import ON_MAP, Ship
+from pbem.rules.ironclads.view import Picture, View
+
+
+def whim(view: View, chance: Chance) -> Document:
+    picture = Picture(view)
+    waiting, ships = picture.command, list[Document]()
+    while waiting and not (picture.tabletop and ships):
+        ships.append(_orders(picture, waiting.pop(chance.randint(0, len(waiting) - 1)), chance))
+    return {"ships": ships}
+
+
+def _orders(picture: Picture, ship: Ship, chance: Chance) -> Document:
+    targets = [NEAREST, *(name for name, contact in picture.contacts.items() if contact.status in ON_MAP)]
+    orders: Document = {"ship": ship.name, "moves": _moves(picture, ship, chance)}
+    if orders["moves"] and _one_in(6, chance):
+        chance.choice(orders["moves"])["fire"] = _fire(ship, targets, chance)
+    if _one_in(2, chance):
+        orders["steer"] = _steer(picture, ship, targets, chance)
+    if _one_in(2, chance):
+        orders["fire"] = _fire(ship, targets, chance)
+    if _one_in(3, chance):
+        orders["ram"] = [chance.choice(targets) for _ in range(chance.randint(0, 2))]
+    return orders
+
+
+def _moves(picture: Picture, ship: Ship, chance: Chance) -> list[Document]:
+    ship = replace(ship)
+    moves: list[Document] = []
+    for _ in range(chance.randint(0, 1 if picture.tabletop else MOVES_A_TURN)):
+        if ship.status != "afloat":
+            break
+        helm = chance.choice([each for each in legal_helms(ship) if each.turn is not None] or [Helm()])
+        if 1 <= abs(helm.turn or 0) <= WIDEST_CIRCLE and _one_in(8, chance):
+            helm = replace(helm, circle=True)
+        move: Document = {} if helm.speed is None else {"speed": helm.speed}
+        if helm.turn is not None:
+            move |= (
+                {"port" if helm.turn < 0 else "starboard": abs(helm.turn)} if helm.turn else {"steady": True}
+            )
+        moves.append(move | ({"circle": True} if helm.circle else {}))
+        sail(picture.chart, ship, manoeuvre(ship, helm), picture.escape)
+    return moves
+
+
+def _steer(picture: Picture, ship: Ship, targets: list[str], chance: Chance) -> Document | None:
+    edges = picture.chart.data
+    place = [
+        chance.randint(edges["west"], edges["east"]) // CABLE,
+        chance.randint(edges["south"], edges["north"]) // CABLE,
+    ]
+    aims: list[Document | None] = [
+        None,
+        {"course": chance.randint(0, POINTS - 1)},
+        {"go_to": place},
+        {"close": chance.choice(targets), "range": chance.randint(0, ship.card.reach // CABLE)},
+    ]
+    if friends := picture.bridge(ship).friends:
+        aims.append({"follow": chance.choice(friends).name})
+    aim = chance.choice(aims)
+    if aim is not None and _one_in(2, chance):
+        aim["speed"] = chance.randint(0, ship.max_speed)
+    return aim
+
+
+def _fire(ship: Ship, targets: list[str], chance: Chance) -> list[Document]:
+    plan = []
+    for _ in range(chance.randint(0, 3)):
+        line: Document = {"at": [chance.choice(targets) for _ in range(chance.randint(1, 2))]}
+        if _one_in(3, chance):
+            line["weapons"] = [chance.choice([*ship.card.weapons, GUNS, TORPEDOES])]
+        if ship.card.mounts and _one_in(8, chance):
+            line["mounts"] = [chance.choice(ship.card.mounts).number]
+        if _one_in(4, chance):
+            line["within"] = chance.randint(0, ship.card.reach // CABLE)
+        plan.append(line)
+    return plan
+
+
+def _one_in(odds: int, chance: Chance) -> bool:
+    return chance.randint(1, odds) == 1

@@ -1,0 +1,159 @@
+"""Compiles a scenario file into the canonical form that a game commits to."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pbem.errors import Problem, Rejected, error
+from pbem.protocol.canon import Document
+from pbem.reading.names import name_key, nearest_names, slug
+from pbem.reading.shapes import shaped
+from pbem.rules.ironclads.catalogue import catalogue
+from pbem.rules.ironclads.chart import AreaData, Chart, ChartData
+from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN
+from pbem.rules.ironclads.orders import NEAREST
+from pbem.rules.ironclads.scenario import BattlePlan
+from pbem.rules.ironclads.scenario_file import (
+    AreaFile,
+    ClassFile,
+    MapFile,
+    ScenarioFile,
+    SeatFile,
+    WeaponFile,
+)
+from pbem.rules.ironclads.shipyard import class_data, class_problems, weapon_data, weapon_problems
+
+USUAL_VISIBILITY = 70 * CABLE  # A6
+
+
+def compile_battle(file: Document, options: Mapping[str, str]) -> BattlePlan:
+    return _compile(shaped(ScenarioFile, file), options)
+
+
+def _compile(file: ScenarioFile, options: Mapping[str, str]) -> BattlePlan:
+    weapons = {each.code: each for each in [*catalogue().weapons, *file.weapons]}
+    classes = {name_key(each.name): each for each in [*catalogue().classes, *file.classes]}
+    seats = file.seats or [SeatFile(id=side.id, side=side.id, name=side.name) for side in file.sides]
+    chart = _chart(file.map)
+    _refuse(
+        *_card_problems(file, weapons),
+        *_seat_problems(file, seats),
+        *_ship_problems(file, seats, classes, Chart(chart)),
+    )
+    sailing = [classes[key] for key in sorted({name_key(ship.card) for ship in file.ships})]
+    carried = [weapons[code] for code in sorted({mount.weapon for each in sailing for mount in each.mounts})]
+    reach = max((weapon.to_hit[-1][0] for weapon in carried), default=CABLE)
+    visibility = max(USUAL_VISIBILITY, reach) if file.visibility is None else file.visibility
+    _refuse(*_battle_problems(carried, visibility, reach))
+    moves = MOVES_A_TURN * len(file.ships) if options["pace"] == "tabletop" else 1  # A1
+    return {
+        "name": file.name,
+        "title": file.title,
+        "options": dict(options),
+        "seats": [{"id": seat.id, "side": seat.side, "name": seat.name} for seat in seats],
+        "max_turns": file.turns * moves,
+        "about": " ".join(file.about.split()),
+        "turns": file.turns,
+        "visibility": visibility,
+        "sides": [
+            {"id": side.id, "name": side.name, "escape": side.escape}
+            for side in sorted(file.sides, key=lambda side: side.id != file.lead)
+        ],
+        "map": chart,
+        "weapons": [weapon_data(weapon) for weapon in carried],
+        "classes": [class_data(each, weapons) for each in sailing],
+        "ships": [
+            {
+                "name": ship.name,
+                "id": slug(ship.name),
+                "card": classes[name_key(ship.card)].name,
+                "seat": ship.seat,
+                "at": list(ship.at),
+                "heading": ship.heading,
+                "speed": ship.speed,
+            }
+            for ship in file.ships
+        ],
+    }
+
+
+def _refuse(*problems: Problem) -> None:
+    if problems:
+        raise Rejected(problems)
+
+
+def _chart(file: MapFile) -> ChartData:
+    def areas(files: list[AreaFile]) -> list[AreaData]:
+        return [{"name": area.name, "points": [list(point) for point in area.points]} for area in files]
+
+    if file.west >= file.east or file.south >= file.north:
+        _refuse(error("empty_map", "map"))
+    return {
+        "west": file.west,
+        "east": file.east,
+        "south": file.south,
+        "north": file.north,
+        "land": areas(file.land),
+        "shoals": areas(file.shoals),
+    }
+
+
+def _repeats(names: Sequence[str], table: str) -> Iterator[Problem]:
+    first: dict[str, int] = {}
+    for index, name in enumerate(names):
+        if first.setdefault(name_key(name), index) != index:
+            yield error("defined_twice", f"{table}[{index}]", name=name)
+
+
+def _undefined(what: str, name: str, defined: Sequence[str], path: str) -> Iterator[Problem]:
+    if name not in defined:
+        yield error("undefined", path, what=what, name=name, nearest=nearest_names(name, defined))
+
+
+def _card_problems(file: ScenarioFile, weapons: Mapping[str, WeaponFile]) -> Iterator[Problem]:
+    yield from _repeats([each.code for each in file.weapons], "weapons")
+    yield from _repeats([each.name for each in file.classes], "classes")
+    for index, weapon in enumerate(file.weapons):
+        yield from weapon_problems(weapon, f"weapons[{index}]")
+    for index, each in enumerate(file.classes):
+        yield from class_problems(each, weapons, f"classes[{index}]")
+
+
+def _seat_problems(file: ScenarioFile, seats: Sequence[SeatFile]) -> Iterator[Problem]:
+    sides = [side.id for side in file.sides]
+    yield from _repeats(sides, "sides")
+    yield from _repeats([seat.id for seat in file.seats], "seats")
+    yield from _undefined("side", file.lead, sides, "lead")
+    for index, seat in enumerate(seats):
+        yield from _undefined("side", seat.side, sides, f"seats[{index}].side")
+        if not any(ship.seat == seat.id for ship in file.ships):
+            yield error("seat_without_ships", "ships", seat=seat.id)
+    for side in sides:
+        if not any(seat.side == side for seat in seats):
+            yield error("side_without_seats", "seats", side=side)
+
+
+def _ship_problems(
+    file: ScenarioFile, seats: Sequence[SeatFile], classes: Mapping[str, ClassFile], chart: Chart
+) -> Iterator[Problem]:
+    yield from _repeats([ship.name for ship in file.ships], "ships")
+    for index, ship in enumerate(file.ships):
+        path = f"ships[{index}]"
+        if name_key(ship.name) == NEAREST:
+            yield error("reserved_name", f"{path}.name", name=ship.name)
+        yield from _undefined("seat", ship.seat, [seat.id for seat in seats], f"{path}.seat")
+        if (card := classes.get(name_key(ship.card))) is None:
+            yield from _undefined(
+                "class", ship.card, [each.name for each in classes.values()], f"{path}.class"
+            )
+        elif ship.speed > card.speed:
+            yield error("over_max_speed", f"{path}.speed", ship=ship.name, wanted=ship.speed, most=card.speed)
+        if not chart.holds(ship.at):
+            yield error("starts_off_map", f"{path}.at", ship=ship.name)
+        elif hazard := chart.hazard_at(ship.at):
+            yield error("starts_aground", f"{path}.at", ship=ship.name, on=hazard)
+
+
+def _battle_problems(carried: Sequence[WeaponFile], visibility: int, reach: int) -> Iterator[Problem]:
+    if len(armours := sorted({weapon.armour for weapon in carried})) > 1:
+        yield error("mixed_armour", "ships", armours=armours)  # LIM-8
+    if visibility < reach:
+        yield error("visibility_below_range", "visibility", least=-(-reach // CABLE))  # A6

@@ -1,0 +1,154 @@
+"""The fire phase: who can fire at whom, and the dice to hit (FIR-1 to FIR-6, TOR-1, A17 to A19, A35)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.reading.names import name_key
+from pbem.rules.ironclads import labels
+from pbem.rules.ironclads.action import Action
+from pbem.rules.ironclads.cards import Mount
+from pbem.rules.ironclads.compass import CABLE, Point, distance, distance_squared, relative_bearing
+from pbem.rules.ironclads.damage import strike
+from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES, Fire
+from pbem.rules.ironclads.ship import Ship
+
+MASKING_WIDTH = CABLE // 4  # A18
+CONFIRM = 4  # A35
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """An enemy in sight, as it lies from the firer."""
+
+    ship: Ship
+    range: int
+    bearing: int
+
+
+def fire(action: Action, ship: Ship, plan: Sequence[Fire]) -> None:
+    """Each mount in turn takes its target, so guns shift to the next one when the first sinks."""
+    marks = marks_from(action, ship) if plan else []
+    clear = [mark for mark in marks if mark.range <= ship.card.reach and not _mask(action, ship, mark)]
+    fired = False
+    for mount in ship.card.mounts if clear else ():
+        if ship.can_fire(mount) and (aim := _aim(mount, plan, clear)):
+            _salvo(action, ship, mount, *aim)
+            fired = True
+    if marks and not fired:
+        _explain_silence(action, ship, plan, marks)
+
+
+def marks_from(action: Action, ship: Ship) -> list[Mark]:
+    """Nearest first."""
+    marks = [
+        Mark(enemy, distance(ship.at, enemy.at), relative_bearing(ship.at, ship.heading, enemy.at))
+        for enemy in action.enemies(ship)
+        if action.is_watched(enemy)
+    ]
+    return sorted(marks, key=lambda mark: (mark.range, mark.ship.id))
+
+
+def preferred(names: Sequence[str], marks: list[Mark]) -> list[Mark]:
+    """The marks that a list of targets names, in its order."""
+    return [
+        mark
+        for key in map(name_key, names)
+        for mark in marks
+        if mark.ship.on_map and key in (NEAREST, name_key(mark.ship.name))
+    ]
+
+
+def covers(line: Fire, mount: Mount) -> bool:
+    """FIR-4: the player picks the guns."""
+    if line.mounts is not None and mount.number not in line.mounts:
+        return False
+    names = (name_key(mount.weapon.code), TORPEDOES if mount.weapon.torpedo else GUNS)
+    return line.weapons is None or any(name_key(weapon) in names for weapon in line.weapons)
+
+
+def shots_that_hit(dice: Sequence[int], need: int) -> list[int]:
+    """FIR-6. Shots are numbered from 1."""
+    return [shot for shot, die in enumerate(dice, 1) if die >= need]
+
+
+def confirmed(hits: Sequence[int], dice: Sequence[int]) -> list[int]:
+    """SPC-7, A35: a second die for each hit halves the chance exactly."""
+    return [shot for shot, die in zip(hits, dice, strict=True) if die >= CONFIRM]
+
+
+def masks(friend: Point, firer: Point, target: Point) -> bool:
+    """A18: nearer than the target, and within a quarter of a cable of the line of fire."""
+    reach = distance_squared(firer, target)
+    if distance_squared(firer, friend) >= reach:
+        return False
+    dx, dy, fx, fy = target[0] - firer[0], target[1] - firer[1], friend[0] - firer[0], friend[1] - firer[1]
+    return dx * fx + dy * fy > 0 and (dx * fy - dy * fx) ** 2 <= MASKING_WIDTH**2 * reach
+
+
+def _mask(action: Action, ship: Ship, mark: Mark) -> tuple[str, dict[str, str]] | None:
+    """FIR-2: land and the firer's own ships mask. Enemy ships and shoals do not."""
+    if action.setting.chart.land_between(ship.at, mark.ship.at):
+        return "masked_by_land", {}
+    for friend in action.friends(ship):
+        if masks(friend.at, ship.at, mark.ship.at):
+            return "masked_by_ship", {"friend": friend.name}
+    return None
+
+
+def _aim(mount: Mount, plan: Sequence[Fire], marks: list[Mark]) -> tuple[Mark, int] | None:
+    for line in plan:
+        for mark in preferred(line.at, marks) if covers(line, mount) else ():
+            need = mount.weapon.to_hit(mark.range)
+            if (
+                need
+                and mount.bears(mark.bearing)
+                and (line.within is None or mark.range <= line.within * CABLE)
+            ):
+                return mark, need
+    return None
+
+
+def _salvo(action: Action, ship: Ship, mount: Mount, mark: Mark, need: int) -> None:
+    weapon, label = mount.weapon, labels.salvo(action.round, ship.id, mount.number)
+    shots = min(mount.barrels * weapon.shots, ship.ammunition[weapon.code])  # A19
+    ship.ammunition[weapon.code] -= shots  # FIR-5
+    rolls = [action.roll("open", f"{label}/hit", shots)]
+    hits = shots_that_hit(rolls[0]["dice"], need)
+    if hits and ship.aim_halved:
+        rolls.append(action.roll("open", f"{label}/confirm", len(hits)))
+        hits = confirmed(hits, rolls[1]["dice"])
+    action.tell_both(
+        ship,
+        "fire",
+        target=mark.ship.name,
+        mount=mount.number,
+        weapon=weapon.code,
+        range=mark.range,
+        need=need,
+        halved=ship.aim_halved,
+        hits=len(hits),
+        rolls=rolls,
+    )
+    if ship.ammunition[weapon.code] == 0:
+        action.tell_inboard(ship, "out_of_ammunition", weapon=weapon.code)
+    for shot in hits:
+        if mark.ship.on_map:
+            strike(action, ship, weapon, mark.ship, labels.shot(label, shot))
+
+
+def _explain_silence(action: Action, ship: Ship, plan: Sequence[Fire], marks: list[Mark]) -> None:
+    """An enemy is in sight and she did not fire: her side is told why, for her first choice of target."""
+    for line in plan:
+        mounts = [mount for mount in ship.card.mounts if covers(line, mount) and ship.can_fire(mount)]
+        for mark in preferred(line.at, marks) if mounts else ():
+            in_range = [mount for mount in mounts if mark.range <= mount.weapon.reach]
+            if not in_range:
+                reason, args = "out_of_range", dict[str, str]()
+            elif line.within is not None and mark.range > line.within * CABLE:
+                reason, args = "held_fire", {}
+            else:
+                reason, args = _mask(action, ship, mark) or ("no_gun_bears", {})
+            action.note(ship, reason, target=mark.ship.name, **args)
+            return
+    if any(map(ship.can_fire, ship.card.mounts)):
+        action.note(ship, "no_target")

@@ -1,0 +1,114 @@
+"""The ram (RAM-1 to RAM-6, A27 to A31)."""
+
+from pbem.protocol.dice import Roll
+from pbem.rules.ironclads import labels, sight
+from pbem.rules.ironclads.action import Action
+from pbem.rules.ironclads.cards import Card
+from pbem.rules.ironclads.chart import Chart
+from pbem.rules.ironclads.compass import CABLE, Point, distance, relative_bearing
+from pbem.rules.ironclads.damage import knock_out
+from pbem.rules.ironclads.gunnery import marks_from, preferred
+from pbem.rules.ironclads.handling import legal_helms, manoeuvre
+from pbem.rules.ironclads.location import Roller, pick_section
+from pbem.rules.ironclads.movement import track
+from pbem.rules.ironclads.ship import Ship
+from pbem.rules.ironclads.sinking import fatal_damage, sink
+
+REACH = 5 * CABLE
+POINTS_OFF = 4
+
+
+def ram_value(rammer: Card, speed: int, target: Card) -> int:
+    """The highest die that pierces. Below the table's least speed there is no ram."""
+    values = [value for least, value in rammer.data["ram"] if speed >= least]
+    if not values:
+        return 0
+    return values[-1] + rammer.data["ram_modifier"] + target.blueprint.bottom_unarmoured
+
+
+def unfit_to_ram(ship: Ship) -> str | None:
+    if ship.status == "aground" or ship.steering_lost or ship.engines_lost:
+        return "cannot_ram_disabled"  # A31
+    blueprint = ship.card.blueprint
+    bows = [blueprint.cells([deck], blueprint.sections[0]) for deck in blueprint.hull_decks]
+    if not any(map(ship.damaged.isdisjoint, bows)):
+        return "cannot_ram_bow"  # RAM-5, A28
+    return None
+
+
+def under_the_bow(at: Point, heading: int, point: Point) -> bool:
+    return distance(at, point) <= REACH and abs(relative_bearing(at, heading, point)) <= POINTS_OFF
+
+
+def cannot_escape(chart: Chart, ship: Ship, target: Ship) -> bool:
+    """RAM-1, A27: wherever her next move could end, the target is still under the rammer's bow."""
+    passages = (track(chart, target, manoeuvre(target, helm)) for helm in legal_helms(target))
+    return all(each.off_edge is None and under_the_bow(ship.at, ship.heading, each.end) for each in passages)
+
+
+def pierce(value: int, target: Card, roll: Roller) -> tuple[bool, int | None]:
+    """Whether the ram goes in (RAM-2), and into which section if the target has any (RAM-6)."""
+    pierced = roll("pierce", 1)[0] <= value
+    if not (pierced and target.blueprint.sectioned):
+        return pierced, None
+    return True, target.blueprint.sections.index(pick_section(target.blueprint, roll)) + 1
+
+
+def ram(action: Action, ship: Ship) -> None:
+    """Rams the first ship on her list that she can. If she passes up one that is close, she says why."""
+    chart = action.setting.chart
+    excuse = None
+    for mark in preferred(ship.ram, marks_from(action, ship)) if ship.ram else ():
+        target = mark.ship
+        if chart.land_between(ship.at, target.at) or not sight.can_see(action.setting, ship.at, target.at):
+            continue
+        value = ram_value(ship.card, ship.speed, target.card)
+        reason = unfit_to_ram(ship) or (None if value > 0 else "too_slow_to_ram")
+        if reason is None and cannot_escape(chart, ship, target):
+            _strike(action, ship, target, value)
+            return
+        if excuse is None and mark.range <= REACH:
+            excuse = reason or "target_could_evade", target.name
+    if excuse:
+        action.note(ship, excuse[0], target=excuse[1])
+
+
+def _strike(action: Action, ship: Ship, target: Ship, value: int) -> None:
+    rolls: list[Roll] = []
+
+    def roll(purpose: str, count: int) -> list[int]:
+        rolls.append(action.roll("open", f"{labels.ram(action.round, ship.id)}/{purpose}", count))
+        return rolls[-1]["dice"]
+
+    pierced, section = pierce(value, target.card, roll)
+    action.tell_both(
+        ship,
+        "ram",
+        target=target.name,
+        speed=ship.speed,
+        need=value,
+        pierced=pierced,
+        section=section,
+        rolls=rolls,
+    )
+    ship.speed = ship.circling = 0  # A31
+    sight.observe(action, ship, 0)
+    if not pierced:
+        return
+    blueprint = target.card.blueprint
+    if section is not None:
+        target.damaged |= frozenset(blueprint.cells(blueprint.decks, blueprint.sections[section - 1]))
+    sink(action, target, "rammed", None, ship.name)  # A29, A30
+    _crumple_bow(action, ship, target)
+
+
+def _crumple_bow(action: Action, ship: Ship, target: Ship) -> None:
+    blueprint = ship.card.blueprint
+    if not blueprint.sectioned:
+        sink(action, ship, "ramming", None, target.name)  # RAM-4
+        return
+    for cell in blueprint.cells(blueprint.hull_decks, [1]):  # RAM-3, A28
+        if cell not in ship.damaged:
+            knock_out(action, ship, cell)
+    if how := fatal_damage(blueprint, ship.damaged):
+        sink(action, ship, "ramming", how, target.name)

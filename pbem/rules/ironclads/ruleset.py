@@ -1,0 +1,54 @@
+"""Ironclads behind the `Ruleset` interface."""
+
+from collections.abc import Callable, Mapping
+from typing import cast
+
+from pbem.protocol.canon import Document
+from pbem.protocol.dice import NoDice
+from pbem.rules.interface import Chance, Option, Ruleset, Scenario
+from pbem.rules.ironclads import catalogue, checker, open_rolls, sequence, sight, state, victory
+from pbem.rules.ironclads.action import Action, Witnessed
+from pbem.rules.ironclads.bots.captain import captain
+from pbem.rules.ironclads.bots.whim import whim
+from pbem.rules.ironclads.compiler import compile_battle
+from pbem.rules.ironclads.orders import Orders
+from pbem.rules.ironclads.scenario import BattlePlan
+from pbem.rules.ironclads.state import State
+from pbem.rules.ironclads.view import View, view
+
+
+class Ironclads:
+    name = "ironclads"
+    version = 1
+    options = (
+        Option("fog", ("on", "off")),
+        Option("pace", ("mail", "tabletop")),
+        Option("torpedoes", ("compartment", "section")),
+    )
+    orders_model = Orders
+
+    scenarios = staticmethod(catalogue.scenarios)
+    compile = staticmethod(compile_battle)
+    awaiting = staticmethod(sequence.awaiting)
+    resolve = staticmethod(sequence.resolve)
+    view = staticmethod(view)
+    check = staticmethod(checker.check)
+    default_orders = staticmethod(checker.default_orders)
+    check_rolls = staticmethod(open_rolls.check_rolls)
+    outcome = staticmethod(victory.outcome)
+    save = staticmethod(state.save)
+
+    @property
+    def bots(self) -> Mapping[str, Callable[[View, Chance], Document]]:
+        return {"captain": captain, "random": whim}
+
+    def setup(self, scenario: Scenario) -> State:
+        opening = state.deploy(cast(BattlePlan, scenario))
+        sight.look_for(Action(opening, NoDice()), opening.ships)
+        return opening
+
+    def load(self, scenario: Scenario, saved: Document) -> State:
+        return state.load(cast(BattlePlan, scenario), saved)
+
+
+IRONCLADS: Ruleset[State, Witnessed, View, Orders] = Ironclads()

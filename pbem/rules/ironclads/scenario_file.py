@@ -1,0 +1,146 @@
+"""The shape of a scenario file, as a designer writes it: lengths in cables, headings in points."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
+
+from pbem.protocol.records import MAX_SEATS
+from pbem.reading.names import slug
+from pbem.reading.shapes import QUOTE, UNQUOTE, Typed, Whole, fault
+from pbem.rules.ironclads.compass import ASTERN, CABLE
+from pbem.rules.ironclads.location import MOST_PLACES
+from pbem.rules.ironclads.orders import MAX_CABLES, MAX_SHIPS, Course, Knots
+
+
+def _length(value: object) -> int:
+    """Cables, perhaps with a fraction, as thousandths of a cable."""
+    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,9}(\.[0-9]{1,9})?\s*", value):
+        value = Decimal(value)
+    if isinstance(value, bool) or not isinstance(value, int | Decimal) or not Decimal(value).is_finite():
+        raise fault("not_a_length", value=str(value)[:80], most=MAX_CABLES)
+    if not -MAX_CABLES <= value <= MAX_CABLES or value * CABLE != int(value * CABLE):
+        raise fault("not_a_length", value=str(value)[:80], most=MAX_CABLES)
+    return int(value * CABLE)
+
+
+def _name(value: str) -> str:
+    name = " ".join(value.split())
+    if not slug(name) or not name.isprintable():
+        raise fault("not_a_name", value=ascii(name))
+    return name
+
+
+def _folded(value: object) -> object:
+    return slug(value) if isinstance(value, str) else value
+
+
+FOLD = BeforeValidator(_folded)
+Length = Annotated[int, BeforeValidator(_length)]
+Place = tuple[Length, Length]
+Name = Annotated[str, Field(max_length=80), QUOTE, AfterValidator(_name)]
+Id = Annotated[str, Field(pattern="^[a-z0-9-]{1,32}$"), FOLD, QUOTE]
+Face = Annotated[Whole, Field(ge=0, le=6), UNQUOTE]
+Need = Annotated[Whole, Field(ge=1, le=6), UNQUOTE]
+Few = Annotated[Whole, Field(ge=1, le=MOST_PLACES), UNQUOTE]
+Many = Annotated[Whole, Field(ge=1, le=1000), UNQUOTE]
+Positive = Annotated[Whole, Field(ge=1, le=99), UNQUOTE]
+OffBow = Annotated[Whole, Field(ge=0, le=ASTERN), UNQUOTE]
+
+
+class WeaponFile(Typed):
+    code: Id
+    name: Name
+    armour: Id
+    """What its penetration value is rated against (LIM-8)."""
+    torpedo: StrictBool = False
+    shots: Few
+    to_hit: list[tuple[Length, Need]] = Field(min_length=1, max_length=20)
+    pierce: Face
+    damage: Face
+    detonate: Face
+    rounds: Many
+
+
+class MountFile(Typed):
+    barrels: Few
+    weapon: Id
+    deck: Few
+    columns: list[Many] = Field(min_length=1, max_length=MOST_PLACES**2)
+    side: Annotated[Literal["each", "either", "port", "starboard"], FOLD]
+    arc: tuple[OffBow, OffBow]
+
+
+class SpeedLossFile(Typed):
+    underwater: Knots
+    engine: Knots
+    funnel: Knots
+
+
+class ClassFile(Typed):
+    name: Name
+    points: Many
+    speed: Positive
+    speed_change: Positive
+    turn: OffBow
+    turn_cost: Positive
+    speed_loss: SpeedLossFile
+    ram: list[tuple[Positive, Face]] = Field(max_length=20)
+    ram_modifier: Annotated[Whole, Field(ge=-6, le=6), UNQUOTE] = 0
+    decks: list[Annotated[str, Field(max_length=400)]] = Field(min_length=2, max_length=MOST_PLACES)
+    underwater: Few = 1
+    mounts: list[MountFile] = Field(default=[], max_length=100)
+
+
+class AreaFile(Typed):
+    name: Name
+    points: list[Place] = Field(min_length=3, max_length=1000)
+
+
+class MapFile(Typed):
+    west: Length
+    east: Length
+    south: Length
+    north: Length
+    land: list[AreaFile] = Field(default=[], max_length=200)
+    shoals: list[AreaFile] = Field(default=[], max_length=200)
+
+
+class SideFile(Typed):
+    id: Id
+    name: Name
+    escape: Annotated[Literal["north", "east", "south", "west"], FOLD] | None = None
+
+
+class SeatFile(Typed):
+    id: Id
+    side: Id
+    name: Name
+
+
+class ShipFile(Typed):
+    name: Name
+    card: Name = Field(alias="class")
+    seat: Id
+    at: Place
+    heading: Course
+    speed: Knots
+
+
+class Catalogue(Typed):
+    classes: list[ClassFile] = Field(default=[], max_length=MAX_SHIPS)
+    weapons: list[WeaponFile] = Field(default=[], max_length=200)
+
+
+class ScenarioFile(Catalogue):
+    name: Id
+    title: Name
+    about: str = Field(default="", max_length=4000)
+    lead: Id
+    turns: Many = 20
+    visibility: Length | None = None
+    sides: list[SideFile] = Field(min_length=2, max_length=2)
+    seats: list[SeatFile] = Field(default=[], max_length=MAX_SEATS)
+    ships: list[ShipFile] = Field(min_length=2, max_length=MAX_SHIPS)
+    map: MapFile

@@ -1,0 +1,82 @@
+"""One ship as she truly is, and as her enemy last saw her."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pbem.rules.ironclads.blueprint import Cell
+from pbem.rules.ironclads.cards import Card, Mount, Particulars
+from pbem.rules.ironclads.compass import Point
+from pbem.rules.ironclads.orders import FIRE_AT_WILL, Fire, Steer
+
+Status = Literal["afloat", "aground", "sunk", "withdrawn", "escaped"]
+ON_MAP = ("afloat", "aground")
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    """All that a side knows of an enemy ship (A6)."""
+
+    name: str
+    card: Card
+    at: Point
+    heading: int
+    speed: int | None
+    """Known only if the whole of her last move was watched."""
+    status: Status
+    wrecked: tuple[int, ...]
+    """Columns of deck 1."""
+    silenced: tuple[int, ...]
+    in_sight: bool
+    seen: tuple[int, int]
+    """The turn and round in which she was last in sight."""
+
+
+@dataclass(slots=True)
+class Ship:
+    name: str
+    id: str
+    seat: str
+    side: str
+    card: Card
+    particulars: Particulars
+    at: Point
+    heading: int
+    speed: int
+    max_speed: int
+    ordered_speed: int
+    """What a `steer` order with no speed of its own works back up to."""
+    ammunition: dict[str, int]
+    circling: int = 0
+    """Points turned each move, negative to port."""
+    status: Status = "afloat"
+    damaged: frozenset[Cell] = field(default_factory=frozenset)
+    silenced: frozenset[Cell] = field(default_factory=frozenset)
+    steer: Steer | None = None
+    fire: tuple[Fire, ...] = FIRE_AT_WILL
+    ram: tuple[str, ...] = ()
+    moved: tuple[int, int] = (0, 0)
+    """The turn and round of her last move."""
+
+    @property
+    def on_map(self) -> bool:
+        return self.status in ON_MAP
+
+    @property
+    def steering_lost(self) -> bool:
+        """SPC-2."""
+        return self.card.blueprint.steering in self.damaged
+
+    @property
+    def engines_lost(self) -> bool:
+        """SPC-8."""
+        return self.card.blueprint.engines <= self.damaged
+
+    @property
+    def aim_halved(self) -> bool:
+        """SPC-7."""
+        return not self.card.blueprint.superstructures.isdisjoint(self.damaged)
+
+    def can_fire(self, mount: Mount) -> bool:
+        """SPC-4, A25: a mount goes with its compartment, and a turret at any hit."""
+        whole = mount.cell not in self.damaged and mount.cell not in self.silenced
+        return whole and self.ammunition[mount.weapon.code] > 0

@@ -1,0 +1,80 @@
+"""Fog of war (A6). This is the only place where a side's contacts are written."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pbem.rules.ironclads.action import Action
+from pbem.rules.ironclads.blueprint import TOP_DECK, Cell
+from pbem.rules.ironclads.compass import Point, distance_squared
+from pbem.rules.ironclads.scenario import Setting
+from pbem.rules.ironclads.ship import Contact, Ship
+
+
+def can_see(setting: Setting, eye: Point, point: Point) -> bool:
+    if not setting.fog:
+        return True
+    return distance_squared(eye, point) <= setting.visibility**2 and not setting.chart.land_between(
+        eye, point
+    )
+
+
+def is_in_sight(action: Action, ship: Ship) -> bool:
+    """Whether any enemy ship can see where she is."""
+    return not action.setting.fog or any(
+        can_see(action.setting, eye.at, ship.at) for eye in action.enemies(ship)
+    )
+
+
+def observe(action: Action, ship: Ship, speed: int | None) -> None:
+    """Her enemy notes what is to be seen of her now."""
+    action.state.contacts[action.setting.enemy_of[ship.side]][ship.name] = Contact(
+        name=ship.name,
+        card=ship.card,
+        at=ship.at,
+        heading=ship.heading,
+        speed=speed if action.setting.fog else ship.speed,
+        status=ship.status,
+        wrecked=_on_top_deck(ship.damaged),
+        silenced=_on_top_deck(ship.silenced),
+        in_sight=ship.on_map,
+        seen=action.now,
+    )
+
+
+def observe_again(action: Action, ship: Ship) -> None:
+    """After a change to a ship that has not moved, if her enemy is watching."""
+    contact = action.contact_on(ship)
+    if contact is not None and contact.in_sight:
+        observe(action, ship, contact.speed)
+
+
+def look_for(action: Action, ships: Iterable[Ship]) -> None:
+    """Each of these ships is sighted, or lost, if that has changed."""
+    # By name: the scenario's own order of ships is hidden.
+    for ship in sorted(ships, key=lambda ship: ship.id):
+        in_sight = is_in_sight(action, ship)
+        contact = action.contact_on(ship)
+        if contact is not None and contact.in_sight:
+            if not in_sight:
+                lost = replace(contact, in_sight=False, seen=action.now)
+                action.state.contacts[action.setting.enemy_of[ship.side]][ship.name] = lost
+                action.tell_enemy(ship, "lost", at=list(contact.at))
+        elif in_sight:
+            observe(action, ship, None)
+            action.tell_enemy(ship, "sighted", at=list(ship.at), heading=ship.heading)
+
+
+def look_out_from(action: Action, ship: Ship) -> None:
+    """She has moved or gone, which can change what her side sees."""
+    look_for(
+        action,
+        (
+            enemy
+            for enemy in action.enemies(ship)
+            if action.is_watched(enemy) != (ship.on_map and can_see(action.setting, ship.at, enemy.at))
+        ),
+    )
+
+
+def _on_top_deck(cells: frozenset[Cell]) -> tuple[int, ...]:
+    return tuple(column for deck, column in sorted(cells) if deck == TOP_DECK)

@@ -1,0 +1,96 @@
+"""What a seat may know: built up from its side's ships, contacts and witnessed events, and nothing else."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from pbem.rules.ironclads import victory
+from pbem.rules.ironclads.action import Event, Witnessed
+from pbem.rules.ironclads.cards import CardData, WeaponData, cards_of
+from pbem.rules.ironclads.chart import Chart, ChartData
+from pbem.rules.ironclads.pilot import Bridge
+from pbem.rules.ironclads.scenario import SideData
+from pbem.rules.ironclads.sheets import (
+    ContactSheet,
+    ShipSheet,
+    contact_sheet,
+    read_contact,
+    read_ship,
+    ship_sheet,
+)
+from pbem.rules.ironclads.ship import Ship
+from pbem.rules.ironclads.state import State
+
+
+class View(TypedDict):
+    seat: str
+    side: str
+    turn: int
+    turns: int
+    """The time limit, in turns of three moves a ship."""
+    about: str
+    options: dict[str, str]
+    visibility: int
+    sides: list[SideData]
+    map: ChartData
+    weapons: list[WeaponData]
+    cards: list[CardData]
+    ships: list[ShipSheet]
+    """The side's own; with the fog off, the enemy's too."""
+    contacts: list[ContactSheet]
+    score: list[victory.Score]
+    """The side's own; the enemy's too with the fog off, or once the battle is over."""
+    events: list[Event]
+
+
+def view(state: State, events: Sequence[Witnessed], seat: str) -> View:
+    setting, plan = state.setting, state.setting.plan
+    side = setting.side_of[seat]
+    enemy = setting.enemy_of[side]
+    ships = state.fleet(side) + ([] if setting.fog else state.fleet(enemy))
+    contacts = sorted(state.contacts[side].values(), key=lambda contact: contact.name)
+    cards = {ship.card.name: ship.card for ship in ships} | {each.card.name: each.card for each in contacts}
+    codes = {code for card in cards.values() for code in card.weapons}
+    scored = [side] if setting.fog and victory.outcome(state) is None else [side, enemy]
+    return {
+        "seat": seat,
+        "side": side,
+        "turn": state.turn,
+        "turns": plan["turns"],
+        "about": plan["about"],
+        "options": plan["options"],
+        "visibility": plan["visibility"],
+        "sides": plan["sides"],
+        "map": plan["map"],
+        "weapons": sorted(
+            (each for each in plan["weapons"] if each["code"] in codes), key=lambda each: each["code"]
+        ),
+        "cards": [cards[name].data for name in sorted(cards)],
+        "ships": [ship_sheet(ship, with_orders=ship.side == side) for ship in ships],
+        "contacts": [contact_sheet(contact) for contact in contacts],
+        "score": [victory.score(state, each) for each in scored],
+        "events": [event for witness, event in events if witness == side],
+    }
+
+
+class Picture:
+    """A view read back into ships and a chart, for the checker, the bots and the reports to work with."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.tabletop = view["options"]["pace"] == "tabletop"
+        self.chart = Chart(view["map"])
+        self.cards = cards_of(view["cards"], view["weapons"])
+        self.ships = [read_ship(sheet, self.cards) for sheet in view["ships"]]
+        self.fleet = [ship for ship in self.ships if ship.side == view["side"]]
+        self.contacts = {sheet["name"]: read_contact(sheet, self.cards) for sheet in view["contacts"]}
+        self.escape = next(side["escape"] for side in view["sides"] if side["id"] == view["side"])
+
+    @property
+    def command(self) -> list[Ship]:
+        """The ships that this seat can give orders to; at the tabletop pace, the longest unmoved first."""
+        ships = [ship for ship in self.fleet if ship.seat == self.view["seat"] and ship.on_map]
+        return sorted(ships, key=lambda ship: ship.moved) if self.tabletop else ships
+
+    def bridge(self, ship: Ship) -> Bridge:
+        friends = [other for other in self.fleet if other.on_map and other.name != ship.name]
+        return Bridge(self.chart, self.escape, friends, self.contacts)
