@@ -10,7 +10,7 @@ from pbem.rules.ironclads.compass import CABLE, POINTS, Point
 from pbem.rules.ironclads.view import Picture
 
 WIDTH = 600
-SHIP_FONT = 16
+SHIP_FONT = 18
 PLACE_FONT = 13
 SHIP_RADIUS = 11
 NARROWEST = 44 * CABLE

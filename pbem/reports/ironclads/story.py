@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pbem.reports.ironclads.phrases import (
     cables,
@@ -51,7 +51,7 @@ def story(picture: Picture) -> list[Round]:
     for number, grouped in groupby(picture.view["events"], key=lambda event: event["round"]):
         events = list(grouped)
         paragraphs = [
-            Paragraph(ship, ship in ours, " ".join(map(sentence, _tell(picture, move))))
+            Paragraph(ship, ship in ours, _paragraph(ship, list(_tell(picture, move))))
             for ship, move in _moves(events)
         ]
         rounds.append(
@@ -69,6 +69,17 @@ def _moves(events: list[Event]) -> list[tuple[str, list[Event]]]:
             moves.append((event["ship"], []))
         moves[-1][1].append(event)
     return moves
+
+
+def _paragraph(ship: str, sentences: list[str]) -> str:
+    """Her name gives way to a pronoun for as long as the sentences are about her."""
+    told = [
+        say("story", "she") + this.removeprefix(ship)
+        if before.startswith(f"{ship} ") and this.startswith(f"{ship} ")
+        else this
+        for before, this in pairwise(["", *sentences])
+    ]
+    return " ".join(map(sentence, told))
 
 
 def _tell(picture: Picture, events: list[Event]) -> Iterator[str]:
@@ -151,7 +162,7 @@ def _harm(picture: Picture, events: list[Event], ship: str) -> Iterator[str]:
     parts = card_of(picture, ship).blueprint.parts
     wrecked = [tuple(event["cell"]) for event in suffered if event["code"] == "wrecked"]
     if bounced := sum(event.get("result") == "bounced" for event in suffered):
-        yield say("story", "bounced", count=bounced)
+        yield say("story", "bounced", ship=ship, count=bounced)
     if wrecked:
         tally = Counter(parts[deck, column] for deck, column in wrecked)
         yield say(

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from pbem.reports.ironclads.phrases import cables, say, sentence
-from pbem.reports.words import words_for
 from pbem.rules.ironclads.action import Event
 from pbem.rules.ironclads.checker import check, default_orders
 from pbem.rules.ironclads.compass import distance
@@ -76,16 +75,13 @@ def standings(picture: Picture) -> list[Standing]:
 
 
 def concerns(picture: Picture) -> list[str]:
-    """Standing orders that events have overtaken."""
-    orders = Orders.model_validate(default_orders(picture.view))
-    words = words_for("ironclads")
-    lines = [
-        sentence(
-            say(
-                "summary", "concern", ship=each.ship, text=words.say("problems", problem.code, **problem.args)
-            )
-        )
-        for each in orders.ships
-        for problem in check(picture.view, Orders(ships=[each]))
-    ]
+    """Standing orders that events have overtaken. A speed now out of reach is no worry: she does her best."""
+    lines = []
+    for orders in Orders.model_validate(default_orders(picture.view)).ships:
+        for problem in check(picture.view, Orders(ships=[orders])):
+            text = say("problems", problem.code, **problem.args)
+            if problem.args.get("ship") != orders.ship:
+                text = say("summary", "concern", ship=orders.ship, text=text)
+            if problem.code != "over_max_speed":
+                lines.append(sentence(text))
     return list(dict.fromkeys(lines))

@@ -11,9 +11,10 @@ from pbem.rules.ironclads.action import Action, Witnessed
 from pbem.rules.ironclads.compass import MOVES_A_TURN
 from pbem.rules.ironclads.handling import manoeuvre
 from pbem.rules.ironclads.orders import FIRE_AT_WILL, Move, Orders, ShipOrders, Steer
-from pbem.rules.ironclads.pilot import Bridge, con
+from pbem.rules.ironclads.pilot import con
 from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.state import State
+from pbem.rules.ironclads.steering import Bridge
 
 Script = list[tuple[Ship, list[Move]]]
 """Ships in the order in which they act, each with the moves written for her."""

@@ -7,7 +7,6 @@ from pbem.rules.ironclads import victory
 from pbem.rules.ironclads.action import Event, Witnessed
 from pbem.rules.ironclads.cards import CardData, WeaponData, cards_of
 from pbem.rules.ironclads.chart import Chart, ChartData
-from pbem.rules.ironclads.pilot import Bridge
 from pbem.rules.ironclads.scenario import SideData
 from pbem.rules.ironclads.sheets import (
     ContactSheet,
@@ -19,6 +18,7 @@ from pbem.rules.ironclads.sheets import (
 )
 from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.state import State
+from pbem.rules.ironclads.steering import Bridge
 
 
 class View(TypedDict):

@@ -1,0 +1,172 @@
+"""What each kind of `steer` order wants of the next move, from what the ship's side can see (A5)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pbem.errors import Problem, warning
+from pbem.reading.names import name_key
+from pbem.rules.ironclads.chart import Chart
+from pbem.rules.ironclads.compass import (
+    ABEAM,
+    CABLE,
+    POINTS,
+    Point,
+    ahead,
+    bearing,
+    distance,
+    relative_bearing,
+    run,
+    swing,
+)
+from pbem.rules.ironclads.handling import Helm, legal_helms, manoeuvre, speeds
+from pbem.rules.ironclads.orders import NEAREST, Steer
+from pbem.rules.ironclads.ram import REACH, ram_value
+from pbem.rules.ironclads.ship import ON_MAP, Contact, Ship
+
+STATION = 4 * CABLE
+"""How far astern a following ship keeps."""
+ARRIVED = CABLE
+FORESIGHT = 2
+"""Moves ahead that a closing ship looks."""
+IDLE_GUNS = 6 * CABLE
+TURNING = CABLE // 5
+"""How far off her range she would rather be than have no gun bear, and than turn a point."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bridge:
+    """All that a ship is conned by. It holds nothing that her side cannot see."""
+
+    chart: Chart
+    escape: str | None
+    friends: Sequence[Ship]
+    contacts: Mapping[str, Contact]
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    heading: int
+    speed: int
+    goal: Point | None = None
+    """Where she means to stop, if anywhere: what lies beyond is no danger."""
+
+
+def _quarry(bridge: Bridge, ship: Ship, name: str) -> Contact | None:
+    """The enemy of that name, or the nearest; one in sight before one that is only remembered."""
+    key = name_key(name)
+    candidates = [
+        contact
+        for contact in bridge.contacts.values()
+        if contact.status in ON_MAP and key in (NEAREST, name_key(contact.name))
+    ]
+    return min(
+        candidates, key=lambda each: (not each.in_sight, distance(ship.at, each.at), each.name), default=None
+    )
+
+
+def wish_for(bridge: Bridge, ship: Ship, steer: Steer, notes: list[Problem]) -> Wish:
+    speed = ship.ordered_speed if steer.speed is None else steer.speed
+    if steer.course is not None:
+        return Wish(steer.course, speed)
+    if steer.go_to is not None:
+        return _go_to(ship, (steer.go_to[0] * CABLE, steer.go_to[1] * CABLE), speed)
+    if steer.follow is not None:
+        key = name_key(steer.follow)
+        if leader := next((each for each in bridge.friends if name_key(each.name) == key), None):
+            return _follow(ship, leader, steer.speed)
+        notes.append(warning("no_leader", leader=steer.follow))
+    if steer.close is not None:
+        if contact := _quarry(bridge, ship, steer.close):
+            return _close(ship, contact, (steer.range or 0) * CABLE, speed)
+        if name_key(steer.close) != NEAREST:
+            notes.append(warning("no_quarry", target=steer.close))
+    return Wish(ship.heading, speed)
+
+
+def _go_to(ship: Ship, goal: Point, speed: int) -> Wish:
+    """She slows as she nears the point, and stops there."""
+    left = distance(ship.at, goal)
+    if left <= ARRIVED:
+        return Wish(ship.heading, 0, goal)
+    change = ship.particulars["speed_change"]
+    while speed > change + 1 and run(sum(range(speed, 0, -change))) > left:
+        speed -= 1
+    return Wish(bearing(ship.at, goal), speed, goal)
+
+
+def _follow(ship: Ship, leader: Ship, most: int | None) -> Wish:
+    """She steers for the leader, at whatever speed, up to `most`, keeps her station."""
+    gap = distance(ship.at, leader.at)
+    if leader.moved > ship.moved:
+        gap -= run(leader.speed)  # the leader has had her move, and this ship has not
+    heading = bearing(ship.at, leader.at) if leader.at != ship.at else leader.heading
+    paid = min(abs(swing(ship.heading, heading)), ship.particulars["turn"]) * ship.particulars["turn_cost"]
+    speed = max(0, leader.speed + (gap - STATION) // CABLE)
+    speed += paid if speed else 0
+    return Wish(heading, speed if most is None else min(speed, most))
+
+
+def _close(ship: Ship, contact: Contact, wanted: int, speed: int) -> Wish:
+    gap = distance(ship.at, contact.at)
+    if not contact.in_sight:
+        return Wish(bearing(ship.at, contact.at) if gap > STATION else ship.heading, speed)
+    if wanted == 0:
+        return _run_down(ship, contact, speed)
+    if gap > max(wanted, ship.card.reach) + run(speed):
+        return Wish(_intercept(ship, contact, speed), speed)
+    return _hold_the_range(ship, contact, wanted, speed)
+
+
+def _intercept(ship: Ship, contact: Contact, speed: int) -> int:
+    moves = min(distance(ship.at, contact.at) // (2 * max(run(speed), 1)), 4)
+    return bearing(ship.at, ahead(contact.at, contact.heading, run(contact.speed or 0) * moves))
+
+
+def _hold_the_range(ship: Ship, contact: Contact, wanted: int, speed: int) -> Wish:
+    """She weighs the range that each heading leads to against the guns it brings to bear and the speed it costs."""
+    guns = [mount for mount in ship.card.mounts if ship.can_fire(mount)]
+    punch = {mount.number: mount.barrels * (1 + mount.weapon.pierce) * mount.weapon.damage for mount in guns}
+    most = max(sum(punch[mount.number] for mount in guns if mount.bears(off)) for off in (-ABEAM, 0, ABEAM))
+    soon = ahead(contact.at, contact.heading, run(contact.speed or 0) * FORESIGHT)
+    line = bearing(ship.at, contact.at)
+
+    def cost(heading: int) -> int:
+        points = abs(swing(ship.heading, heading))
+        end = ahead(
+            ship.at, heading, FORESIGHT * run(max(1, speed - points * ship.particulars["turn_cost"] // 2))
+        )
+        idle = most - sum(punch[mount.number] for mount in guns if mount.bears(swing(heading, line)))
+        return abs(distance(end, soon) - wanted) + idle * IDLE_GUNS // max(most, 1) + points * TURNING
+
+    return Wish(
+        min(((ship.heading + turn) % POINTS for turn in sorted(range(-15, 17), key=abs)), key=cost), speed
+    )
+
+
+def _run_down(ship: Ship, contact: Contact, speed: int) -> Wish:
+    """From afar she leads the target. Near, she takes the move that puts its next position under her bow."""
+    step = run(contact.speed or 0)
+    gap = distance(ship.at, contact.at)
+    if gap > 2 * REACH + run(speed):
+        return Wish(_intercept(ship, contact, speed), speed)
+    mark = ahead(contact.at, contact.heading, step * 3 // 4)
+
+    def miss(helm: Helm) -> int:
+        made = manoeuvre(ship, helm)
+        end = ahead(ship.at, ship.heading + made.turn, run(made.speed))
+        off_bow = abs(relative_bearing(end, ship.heading + made.turn, mark))
+        punch = max(0, ram_value(ship.card, made.speed, contact.card))
+        return (
+            abs(distance(end, mark) - REACH * 3 // 5)
+            + (off_bow - punch * 2) * CABLE // 2
+            - run(made.speed) // 2
+        )
+
+    slowest = speeds(ship)[0]
+    helms = (
+        each
+        for each in legal_helms(ship)
+        if each.turn is not None and (each.speed or 0) <= max(speed, slowest)
+    )
+    best = min(helms, key=miss)
+    return Wish((ship.heading + (best.turn or 0)) % POINTS, speed if best.speed is None else best.speed)
