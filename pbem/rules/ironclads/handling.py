@@ -62,7 +62,9 @@ def manoeuvre(ship: Ship, helm: Helm) -> Manoeuvre:
     speed = _speed_phase(ship, helm.speed, shortfalls)
     if ship.steering_lost and helm.turn is not None and (helm.turn or ship.circling):
         shortfalls.append(error("steering_lost", ship=ship.name))
-    if helm.circle and not 1 <= abs(helm.turn or 0) <= WIDEST_CIRCLE:  # A11
+    if (
+        helm.circle and not 1 <= abs(ship.circling if helm.turn is None else helm.turn) <= WIDEST_CIRCLE
+    ):  # A11
         shortfalls.append(error("bad_circle", ship=ship.name, most=WIDEST_CIRCLE))
     if helm.turn is None or ship.steering_lost:
         # CRS-4, CRS-5: a circle repeats at no cost, but a stopped ship cannot pivot (A10).

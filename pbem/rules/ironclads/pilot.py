@@ -1,9 +1,7 @@
 """The helm for one move: the written order first, then the standing one, then sea room (A5)."""
 
 from pbem.errors import Problem, warning
-from pbem.rules.ironclads.compass import (
-    swing,
-)
+from pbem.rules.ironclads.compass import swing
 from pbem.rules.ironclads.handling import SAFE_TURN, Helm, speeds, widest_turn
 from pbem.rules.ironclads.orders import Move
 from pbem.rules.ironclads.sea_room import Waters

@@ -123,7 +123,7 @@ def _intercept(ship: Ship, contact: Contact, speed: int) -> int:
 
 
 def _hold_the_range(ship: Ship, contact: Contact, wanted: int, speed: int) -> Wish:
-    """She weighs the range that each heading leads to against the guns it brings to bear and the speed it costs."""
+    """Each heading is weighed by the range that it leads to, the guns that bear and the speed lost."""
     guns = [mount for mount in ship.card.mounts if ship.can_fire(mount)]
     punch = {mount.number: mount.barrels * (1 + mount.weapon.pierce) * mount.weapon.damage for mount in guns}
     most = max(sum(punch[mount.number] for mount in guns if mount.bears(off)) for off in (-ABEAM, 0, ABEAM))

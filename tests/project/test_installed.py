@@ -1,0 +1,82 @@
+"""The README, followed by newcomers with `pbem` installed from a wheel, outside the checkout."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.club import ROOT
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The folder of a new environment's commands. Only pbem's dependencies are borrowed from this one."""
+    home = tmp_path_factory.mktemp("installed")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home], cwd=ROOT, check=True
+    )
+    venv.create(home / "env")
+    paths = sysconfig.get_paths("venv", {"base": home / "env", "platbase": home / "env"})
+    python = Path(paths["scripts"], "python")
+    pip = [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", "--quiet"]
+    subprocess.run([*pip, *home.glob("*.whl")], check=True)
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return Path(paths["scripts"])
+
+
+def run(installed, line):
+    program, *args = shlex.split(line, comments=True)
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(
+        [installed / program, *args], capture_output=True, encoding="utf-8", env=env, check=False
+    )
+    assert done.returncode == 0, (line, done.stderr)
+    return done.stdout
+
+
+def commands_under(heading):
+    """Each block of commands in that section of the README."""
+    section = (ROOT / "README.md").read_text("utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    blocks = re.findall(r"```sh\n(.*?)```", section, re.S)
+    return [[line for line in block.splitlines() if line.startswith("pbem ")] for block in blocks]
+
+
+def test_the_wheel_is_one_package_with_its_templates_and_schemas_inside(installed):
+    package = Path(run(installed, "python -c 'import pbem; print(pbem.__path__[0])'").strip())
+    assert ROOT not in package.parents
+    assert (package / "templates/report.html").is_file()
+    assert (package / "orders_schema/ironclads.draft.schema.json").is_file()
+    assert not (package.parent / "templates").exists()
+
+
+def test_the_demo_plays_lissa_to_a_result_audits_it_and_names_a_report(installed):
+    out = run(installed, "pbem demo")
+    report = Path(out.splitlines()[-1].strip())
+    assert "PASSED the full audit" in out
+    assert "Lissa, 1866" in report.read_text("utf-8")
+    assert json.loads(run(installed, "pbem status pbem-demo/game --json"))["outcome"] is not None
+
+
+def test_two_people_play_angamos_to_the_end_as_the_readme_says(installed):
+    _, keys, create, orders, resolve, finish = commands_under("Play a game by passing files")
+    for line in keys + create:
+        run(installed, line)
+    while (status := json.loads(run(installed, "pbem status duel --json")))["outcome"] is None:
+        for seat in ("peru", "chile"):
+            Path(f"{seat}.html").write_bytes(
+                Path(f"duel/reports/{status['turn']:04}/{seat}.html").read_bytes()
+            )
+            for line in orders:
+                # After the first turn the players leave it to the bot, as the README offers.
+                line = line.replace("pbem template", "pbem bot") if status["turn"] else line
+                run(installed, line.replace("peru", seat))
+        for line in resolve:
+            run(installed, line)
+    assert "PASSED the full audit" in [run(installed, line) for line in finish][-1]

@@ -1,0 +1,68 @@
+"""Orders in a saved mail."""
+
+from email.message import EmailMessage
+from pathlib import Path
+
+import pytest
+
+from pbem.protocol.armor import armor
+from tests.support.club import pbem
+
+
+def mail(text="Orders attached.", *, subtype="plain", attach=(), **how):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "peru@club.example", "Orders"
+    message.set_content(text, subtype=subtype, **how)
+    for name, data in attach:
+        message.add_attachment(data, maintype="application", subtype="octet-stream", filename=name)
+    return message
+
+
+def saved(message):
+    Path("mail.eml").write_bytes(message.as_bytes())
+    return "mail.eml"
+
+
+def forwarded(message):
+    outer = mail("See below.")
+    outer.add_attachment(message)
+    return outer
+
+
+def block(path):
+    return armor(path.read_bytes()).decode()
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda path: mail(attach=[("photo.jpg", b"\xff\xd8\xff"), ("orders.json", path.read_bytes())]),
+        lambda path: mail(attach=[("orders.txt", block(path).encode("utf-16"))]),
+        lambda path: mail(f"Приказ:\n{block(path)}\n-- \nfooter", charset="koi8-r", cte="quoted-printable"),
+        lambda path: mail(f"<p>{block(path).replace(chr(10), '<br>&nbsp;')}</p>", subtype="html"),
+        lambda path: mail(f"Here:\n{path.read_text()}\nRegards", cte="base64"),
+        lambda path: forwarded(mail(attach=[("orders.json", path.read_bytes())])),
+    ],
+    ids=["attached", "armour attached", "armour in the body", "HTML only", "JSON in the body", "forwarded"],
+)
+def test_orders_are_found_wherever_the_mail_has_them(game, write):
+    assert [receipt["accepted"] for receipt in game.submit(saved(write(game.signed("peru"))))] == [True]
+
+
+def test_two_order_sets_in_one_mail_are_each_answered(game):
+    receipts = game.submit(saved(mail(block(game.signed("peru")) + block(game.signed("chile")))))
+    assert [receipt["seat"] for receipt in receipts] == ["peru", "chile"]
+
+
+def test_quoted_older_orders_draw_no_refusal_beside_current_ones(game):
+    old = "".join(f"> {line}\n" for line in block(game.signed("peru")).splitlines())
+    receipts = game.submit(saved(mail(block(game.signed("peru")) + old)))
+    assert [receipt["revision"] for receipt in receipts] == [2]
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [(mail("Forgot it."), "has no orders"), (mail(attach=[("winmail.dat", b"x")]), "armoured block")],
+)
+def test_a_mail_without_orders_is_refused_with_the_cause(game, message, cause):
+    assert cause in pbem("submit", "game", saved(message), status=1).stderr

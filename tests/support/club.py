@@ -1,0 +1,113 @@
+"""Games played through the command line, in a scratch folder."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from pbem.cli import main
+from pbem.protocol.documents import as_file, sign
+from pbem.protocol.keys import parse_private_key
+from tests.support.playouts import referee_for
+
+ROOT = Path(__file__).parents[2]
+
+
+def pbem(*args, status=0, stdin=None):
+    """Runs a command in this process. Any exception fails the test: no input may produce a traceback."""
+    result = CliRunner().invoke(main, [str(arg) for arg in args], input=stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def spawn(*args, env=None, prelude=""):
+    """Starts a command in a process of its own, after running `prelude` there."""
+    code = f"{prelude}\nfrom pbem.cli import main\nmain()"
+    command = [sys.executable, "-c", code, *map(str, args)]
+    return subprocess.Popen(
+        command, env=os.environ | (env or {}), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+
+
+def finish(process):
+    out, err = process.communicate(timeout=120)
+    return process.returncode, out.decode(errors="replace"), err.decode(errors="replace")
+
+
+def require(program):
+    if shutil.which(program) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+def read_json(path):
+    return json.loads(Path(path).read_bytes())
+
+
+def write_json(path, value):
+    Path(path).write_text(json.dumps(value), encoding="utf-8")
+    return Path(path)
+
+
+def key_in(path):
+    return parse_private_key(Path(path).read_text())
+
+
+class Game:
+    """A game in the working directory. Each seat's key is in the file of its name."""
+
+    def __init__(self, *flags, scenario="angamos", folder="game", seats=None):
+        self.folder = Path(folder)
+        self.seats = seats or list(referee_for(scenario).side_of)
+        self._files = 0
+        for seat in self.seats:
+            if not Path(seat).exists():
+                pbem("keygen", seat)
+        players = [f"--player={seat}={seat}.pub" for seat in self.seats]
+        self.created = pbem("new", folder, "--scenario", scenario, *players, *flags)
+
+    @property
+    def status(self):
+        return json.loads(pbem("status", self.folder, "--json").stdout)
+
+    def report(self, seat, turn=None, suffix=".json"):
+        turn = self.status["turn"] if turn is None else turn
+        return self.folder / "reports" / f"{turn:04}" / f"{seat}{suffix}"
+
+    def draft(self, holder, /, **changes):
+        return json.loads(pbem("template", self.report(holder)).stdout) | changes
+
+    def signed(self, holder, /, key=None, **changes):
+        """A signed file, made without `pbem sign` so that it can hold anything."""
+        self._files += 1
+        extra = {"revision": self._files, "nonce": os.urandom(16).hex()}
+        path = Path(f"{self.folder.name}-{self._files}.json")
+        path.write_bytes(as_file(sign(self.draft(holder) | extra | changes, key_in(key or holder))))
+        return path
+
+    def submit(self, *files, status=0):
+        result = pbem("submit", self.folder, *files, "--json", status=status)
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    def refused(self, file):
+        """The codes in the receipt that refuses this file."""
+        [receipt] = self.submit(file, status=1)
+        assert receipt["accepted"] is False
+        return [problem["code"] for problem in receipt["problems"]]
+
+    def play_turn(self, style="captain"):
+        for seat in self.status["awaiting"]:
+            draft = pbem("bot", self.report(seat), "--style", style).stdout
+            pbem("submit", self.folder, "-", stdin=pbem("sign", "-", "--key", seat, stdin=draft).stdout)
+        pbem("resolve", self.folder)
+
+    def play_out(self, style="captain"):
+        while self.status["outcome"] is None:
+            self.play_turn(style)
+
+    def export(self, *flags):
+        return [json.loads(line) for line in pbem("export", self.folder, *flags).stdout.splitlines()]

@@ -1,0 +1,30 @@
+"""A report around any view, for tests of pages that need no real game."""
+
+from pbem.protocol.keys import PrivateKey, PublicKey
+from pbem.protocol.records import Genesis, Report, Turn
+from pbem.protocol.reports import OpenReport
+
+ZEROS = "0" * 64
+KEY = str(PublicKey.of(PrivateKey.from_private_bytes(bytes(32))))
+
+
+def report_of(referee, seat, view, outcome=None, press=(), ruleset=None):
+    scenario, place = referee.scenario, {"index": 0, "prev": None, "time": 0, "beacon": None}
+    seats = {each["id"]: each | {"key": KEY, "gm_holds": False} for each in scenario["seats"]}
+    genesis = place | {
+        "title": scenario["title"],
+        "gm_key": KEY,
+        "ruleset": ruleset or referee.ruleset.name,
+        "rules_version": 1,
+        "options": scenario["options"],
+        "scenario_name": scenario["name"],
+        "scenario_commitment": ZEROS,
+        "seats": seats,
+        "anchors": {"open": ZEROS, "sealed": ZEROS},
+    }
+    turn = view.get("turn", 0)
+    awaiting = [] if outcome else [seat]
+    entry = place | {"turn": turn, "open_seed": ZEROS, "views": {}, "awaiting": awaiting, "outcome": outcome}
+    document = {"game": ZEROS, "turn": turn, "seat": seat, "view": view, "press": list(press), "salt": ZEROS}
+    document["log"] = [genesis, entry]
+    return OpenReport(document, Report(**document), Genesis(**genesis), Turn(**entry))
