@@ -11,7 +11,12 @@ from pbem.errors import OverLimit, Refusal
 KIB = 1024
 MIB = 1024 * KIB
 
-_NEVER_REPLACED = {b"-----BEGIN OPENSSH PRIVATE": "a private key", b"SQLite format 3": "a game's store"}
+_NEVER_REPLACED = {
+    b"-----BEGIN OPENSSH PRIVATE": "a private key",
+    b"ssh-ed25519 ": "a public key",
+    b"SQLite format 3": "a game's store",
+    b'{\n  "format": "pbem-seeds/': "a game's seeds",
+}
 
 
 def read_limited(file: IO[bytes], limit: int, what: str) -> bytes:
@@ -50,6 +55,16 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
         raise OSError(fault.errno, fault.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def set_aside(path: Path, successor: bytes) -> Path | None:
+    """Copies a file that is about to be replaced by something else, and says where to."""
+    if not path.is_file() or (old := path.read_bytes()) == successor:
+        return None
+    _spare_the_irreplaceable(path)
+    backup = path.with_name(f"{path.name}.bak")
+    write_whole(backup, [old])
+    return backup
 
 
 def scratch_beside(path: Path) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pbem.cli.auditor import print_verdict
-from pbem.cli.console import PATH, deliver, output_option, say, tell
+from pbem.cli.console import PATH, deliver, deliver_to_edit, output_option, say, tell
 from pbem.cli.inputs import options_option, read_scenario
 
 
@@ -47,16 +47,15 @@ def scenarios(name: str | None, output: Path | None) -> None:
     from pbem.rules.scenarios import compile_scenario, shipped_scenario, shipped_scenarios
 
     if name is not None:
-        deliver([shipped_scenario(name).encode()], output)
+        deliver_to_edit(shipped_scenario(name).encode(), output)
         return
     lines = []
     for each, text in shipped_scenarios().items():
         ruleset, scenario = compile_scenario(text, {})
-        options = (f"{option.name}={'|'.join(option.values)}" for option in ruleset.options)
         lines += [
             f"{each}: {scenario['title']} ({ruleset.name})",
             f"  seats:   {', '.join(seat['id'] for seat in scenario['seats'])}",
-            f"  options: {'  '.join(options)}",
+            f"  options: {'  '.join(map(str, ruleset.options))}",
         ]
     deliver(["\n".join([*lines, "The first value of each option is its default.\n"]).encode()], output)
 

@@ -58,6 +58,15 @@ def deliver(chunks: Iterable[bytes], output: Path | None) -> None:
         disk.write_whole(output, chunks)
 
 
+def deliver_to_edit(text: bytes, output: Path | None) -> None:
+    """The file of that name may be someone's work, so it is kept."""
+    from pbem import disk
+
+    if output is not None and (backup := disk.set_aside(output, text)):
+        tell(f"The old {output} is kept as {backup}.")
+    deliver([text], output)
+
+
 def listed(problems: Iterable[Problem], ruleset: str | None) -> str:
     from pbem.reports.words import words_for
 

@@ -126,12 +126,15 @@ def _answer(game: "Game", file: Path, read: "Reader", as_json: bool) -> bool:
     from pbem.protocol.documents import as_line
 
     try:
-        receipt = intake.submit(game, read())
+        document = read()
+        receipt = intake.submit(game, document)
     except Refusal as refusal:
         tell(f"{file}: refused: {cause_of(refusal)}")
         return False
     problems = [Problem(**problem) for problem in receipt["problems"]]
     answer = f"{'accepted' if receipt['accepted'] else 'refused'}: {receipt['seat']}, turn {receipt['turn']}"
+    if receipt["accepted"] and document.get("wait"):
+        answer += ", who asks you to wait for the deadline"
     if as_json:
         deliver([as_line(receipt)], None)
     (say if receipt["accepted"] and not as_json else tell)(
@@ -145,7 +148,8 @@ def _answer(game: "Game", file: Path, read: "Reader", as_json: bool) -> bool:
 def _alert(seats: list[str]) -> None:
     tell(
         f"ALERT: {', '.join(seats)} signed orders that cite a log entry which this game does not have. "
-        "If the folder was restored from an old backup, stop and find the newer one: "
+        "It may be a slip in the draft. "
+        "But if the folder was restored from an old backup, stop and find the newer one: "
         "playing on would fork the log and reuse a revealed seed."
     )
 
@@ -179,6 +183,8 @@ def resolve(folder: Path, turn: int | None, force: bool) -> None:
             f"Resolved turn {turn}"
             + (f", with defaults for {', '.join(before.missing)}." if before.missing else ".")
         )
+        if waiting := [seat for seat, file in before.files.items() if file.get("wait")]:
+            tell(f"Note: {', '.join(waiting)} had asked you to wait for the deadline.")
         file_reports(game)
         _print_reports(game, turn)
         _print_next(game, resolution.status(game))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.console import PATH, about, deliver, listed, output_option, say, tell
+from pbem.cli.console import PATH, about, deliver, deliver_to_edit, listed, output_option, say, tell
 from pbem.cli.inputs import read_orders, read_report
 from pbem.errors import Rejected, errors_in
 
@@ -37,7 +37,7 @@ def template(report: Path, output: Path | None) -> None:
     """
     from pbem.player import drafts
 
-    deliver([drafts.as_text(drafts.template(read_report(report)))], output)
+    deliver_to_edit(drafts.as_text(drafts.template(read_report(report))), output)
 
 
 @click.command()
@@ -54,7 +54,7 @@ def bot(report: Path, style: str, seed: int, output: Path | None) -> None:
     """
     from pbem.player import drafts
 
-    deliver([drafts.as_text(drafts.bot_draft(read_report(report), style, seed))], output)
+    deliver_to_edit(drafts.as_text(drafts.bot_draft(read_report(report), style, seed)), output)
 
 
 @click.command()
@@ -113,8 +113,12 @@ def sign(
         if opened and (problems := drafts.check(signed, opened)):
             if errors_in(problems):
                 raise Rejected(problems, opened.genesis.ruleset)
-            tell(f"{draft}: signed{listed(problems, opened.genesis.ruleset)}")
+            tell(f"{draft}:{listed(problems, opened.genesis.ruleset)}")
     deliver([armored(as_file(signed)) if armor else as_file(signed)], output)
+    if output:
+        unchecked = "" if opened else " They are not checked: --report does that."
+        whose = f"{signed['seat']} for turn {signed['turn']}"
+        tell(f"Signed the orders of {whose}. Send {output} to the GM.{unchecked}")
 
 
 COMMANDS = (keygen, template, bot, check, sign)

@@ -6,9 +6,8 @@ from typing import Any
 from pbem.errors import BadSignature, Problem, Refusal, error, errors_in
 from pbem.judge.game import Game
 from pbem.protocol.canon import Document
-from pbem.protocol.documents import ORDERS, RECEIPT, digest, of_format, sign, verify
-from pbem.protocol.keys import PublicKey
-from pbem.protocol.orders import SignedOrders, check_size
+from pbem.protocol.documents import ORDERS, RECEIPT, digest, of_format, sign
+from pbem.protocol.orders import SignedOrders, check_size, verify_orders
 from pbem.referee.vetting import OpenTurn, vet
 
 
@@ -54,12 +53,7 @@ def _authenticate(game: Game, document: Document) -> tuple[str, str]:
     try:
         if not isinstance(seat, str) or seat not in seats:
             raise Refusal(f"this game has no seat {str(seat)[:40]!r}; its seats are {', '.join(seats)}")
-        try:
-            return seat, verify(document, PublicKey.parse(seats[seat].key))
-        except BadSignature as fault:
-            raise BadSignature(
-                f"{seat} did not sign these orders: {fault}{_true_signer(game, document)}"
-            ) from None
+        return seat, verify_orders(document, seat, {name: holder.key for name, holder in seats.items()})
     except Refusal as refusal:
         if document.get("game") == game.id:
             raise
@@ -67,16 +61,6 @@ def _authenticate(game: Game, document: Document) -> tuple[str, str]:
         raise Refusal(
             f"these orders are for another game ({named}, not {game.id[:16]}), and {refusal}"
         ) from None
-
-
-def _true_signer(game: Game, document: Document) -> str:
-    for seat, holder in game.genesis.seats.items():
-        try:
-            verify(document, PublicKey.parse(holder.key))
-        except BadSignature:
-            continue
-        return f"; that is the key of the seat {seat}"
-    return ""
 
 
 def _outranked(document: Document, standing: Document | None) -> list[Problem]:

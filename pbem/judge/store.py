@@ -101,7 +101,9 @@ class Store:
 
     def accept(self, digest: str, document: Document) -> None:
         row = (document["turn"], document["seat"], document["revision"], digest)
-        self._db.execute("INSERT OR IGNORE INTO accepted VALUES (?, ?, ?, ?)", row)
+        if self._db.execute("INSERT OR IGNORE INTO accepted VALUES (?, ?, ?, ?)", row).rowcount:
+            # New orders from this very log show that an earlier strange head was only a slip.
+            self._db.execute("DELETE FROM strange_heads WHERE turn = ? AND seat = ?", row[:2])
 
     def orders(self, digest: str) -> Document:
         return self._one("SELECT document FROM orders WHERE digest = ?", digest)

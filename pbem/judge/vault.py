@@ -31,7 +31,12 @@ class Vault:
         )
 
     def write(self, folder: Path) -> None:
-        seeds = {"length": self.open.length, "open": self.open.last.hex(), "sealed": self.sealed.last.hex()}
+        seeds = {
+            "format": "pbem-seeds/1",
+            "length": self.open.length,
+            "open": self.open.last.hex(),
+            "sealed": self.sealed.last.hex(),
+        }
         disk.write_secret(folder / KEY_FILE, private_key_file(self.key))
         disk.write_secret(folder / SEEDS_FILE, json.dumps(seeds, indent=2).encode() + b"\n")
 

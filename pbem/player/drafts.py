@@ -7,9 +7,8 @@ from typing import Any
 from pbem.errors import BadSignature, Problem, Refusal, error
 from pbem.player.signing import tidy
 from pbem.protocol.canon import Document
-from pbem.protocol.documents import ORDERS, digest, verify
-from pbem.protocol.keys import PublicKey
-from pbem.protocol.orders import Draft, SignedOrders, check_size
+from pbem.protocol.documents import ORDERS, digest
+from pbem.protocol.orders import Draft, SignedOrders, check_size, verify_orders
 from pbem.protocol.reports import OpenReport
 from pbem.reading.names import find_name
 from pbem.referee.vetting import OpenTurn, vet
@@ -57,13 +56,16 @@ def check(value: Any, report: OpenReport) -> list[Problem]:
         seat=report.fields.seat,
         view=report.fields.view,
     )
-    problems = vet(turn, value, SignedOrders) if signed else vet(turn, document, Draft)
-    if signed and (value.get("game"), value.get("seat")) == (turn.game, turn.seat):
+    if not signed:
+        return vet(turn, document, Draft)
+    # Another game's file, or another seat's, is better told that than that its signature fails.
+    others = [seat for seat in turn.seats if seat != turn.seat]
+    if document.get("game") == turn.game and value.get("seat") not in others:
         try:
-            verify(value, PublicKey.parse(report.genesis.seats[turn.seat].key))
+            verify_orders(value, turn.seat, {seat: each.key for seat, each in report.genesis.seats.items()})
         except BadSignature as fault:
-            problems.insert(0, error("bad_signature", "signature", cause=str(fault)))
-    return problems
+            return [error("bad_signature", "signature", cause=str(fault))]
+    return vet(turn, value, SignedOrders)
 
 
 def as_text(draft: Document) -> bytes:

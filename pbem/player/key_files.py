@@ -16,6 +16,8 @@ def public_path(path: Path) -> Path:
 
 
 def write_key_pair(path: Path) -> PrivateKey:
+    if path.suffix == ".pub":
+        raise Refusal(f"{path} would be a private key with the name of a public one; leave out .pub")
     for each in (path, public_path(path)) if path.name else (path,):
         if each.exists():
             raise Refusal(f"{each} already exists, and a key is never written over; choose another name")

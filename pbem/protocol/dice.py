@@ -47,3 +47,17 @@ class NoDice:
 
     def roll(self, stream: Stream, label: str, count: int) -> list[int]:
         raise ValueError(f"no dice may be rolled here, yet {label!r} was")
+
+
+class Cup:
+    """Rolls the dice of one event, each group under its label and a purpose, and keeps them for its view."""
+
+    def __init__(self, dice: Dice, stream: Stream, label: str) -> None:
+        self._dice, self._stream, self._label = dice, stream, label
+        self.rolls: list[Roll] = []
+
+    def __call__(self, purpose: str, count: int = 1) -> list[int]:
+        label = f"{self._label}/{purpose}"
+        dice = self._dice.roll(self._stream, label, count)
+        self.rolls.append({"stream": self._stream, "label": label, "dice": dice})
+        return dice

@@ -1,11 +1,15 @@
 """The order file: what is the same for every ruleset."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from pbem.errors import OverLimit
+from pbem.errors import BadSignature, OverLimit
 from pbem.protocol.canon import Document, canon
+from pbem.protocol.documents import verify
+from pbem.protocol.keys import PublicKey
 from pbem.protocol.records import Hex32, SeatId
 
 MAX_FILE_BYTES = 256 * 1024
@@ -49,3 +53,16 @@ def check_size(document: Document) -> None:
     """Measures the canonical form, so that the answer does not depend on spacing or encoding."""
     if len(canon(document)) > MAX_FILE_BYTES:
         raise OverLimit(f"an order file may hold at most {MAX_FILE_BYTES // 1024} KiB")
+
+
+def verify_orders(document: Document, seat: str, keys: Mapping[str, str]) -> str:
+    """The digest, if that seat signed them. `keys` has every seat's, so that a mix-up can be named."""
+    try:
+        return verify(document, PublicKey.parse(keys[seat]))
+    except BadSignature as fault:
+        cause = str(fault)
+    for other, key in keys.items():
+        with suppress(BadSignature):
+            verify(document, PublicKey.parse(key))
+            cause = f"they are signed with the key of the seat {other}"
+    raise BadSignature(f"{seat} did not sign these orders: {cause}")

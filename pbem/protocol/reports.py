@@ -6,7 +6,7 @@ from pbem.errors import BadSignature, Malformed
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import REPORT, digest, of_format, verify
 from pbem.protocol.keys import PublicKey
-from pbem.protocol.records import Genesis, Report, Turn, read_entry
+from pbem.protocol.records import Close, Genesis, Report, Turn, read_entry
 from pbem.reading.shapes import shaped
 
 
@@ -21,6 +21,12 @@ class OpenReport:
     @property
     def head(self) -> str:
         return digest(self.fields.log[-1])
+
+    @property
+    def defaulted(self) -> bool:
+        """Whether the turn was closed without the orders that this seat owed."""
+        closes = [entry for entry in self.fields.log if entry.get("kind") == "close"]
+        return any(shaped(Close, close).orders.get(self.fields.seat, True) is None for close in closes)
 
     @property
     def awaited(self) -> bool:

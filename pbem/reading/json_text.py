@@ -24,12 +24,25 @@ _UNTIDY = re.compile(
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])')
 
 
+class _NotWhole(Exception):
+    """Carries the number as it was written."""
+
+
 def parse(text: str) -> Any:
     """Strict JSON with no duplicate keys and only whole numbers."""
     try:
         return json.loads(text, object_pairs_hook=_object, parse_float=_whole, parse_constant=_not_whole)
     except json.JSONDecodeError as fault:
         raise Malformed(_describe(fault)) from None
+    except _NotWhole as fault:
+        [number] = fault.args
+        places = (
+            each.start() for each in re.finditer(rf"{_STRING}|{re.escape(number)}", text) if each[0] == number
+        )
+        line = text.count("\n", 0, next(places, 0)) + 1
+        raise Malformed(
+            f"{number[:40]} at line {line} is not allowed: numbers must be whole, and not huge"
+        ) from None
     except RecursionError:
         raise too_deep() from None
     except (ValueError, ArithmeticError):
@@ -77,7 +90,7 @@ def _whole(text: str) -> int:
 
 
 def _not_whole(text: str) -> NoReturn:
-    raise Malformed(f"{text[:40]} is not allowed: numbers must be whole, of at most 16 digits")
+    raise _NotWhole(text)
 
 
 def _describe(fault: json.JSONDecodeError) -> str:

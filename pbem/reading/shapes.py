@@ -40,8 +40,12 @@ class Typed(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
+class TomlFile(Typed):
+    """Base of the model of a whole TOML file."""
+
+
 def unquoted(value: object) -> object:
-    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,16}\s*", value) else value
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,15}\s*", value) else value
 
 
 def _quote(value: object) -> object:
@@ -78,6 +82,8 @@ def _problem(model: type[BaseModel], found: Mapping[str, Any], root: str) -> Pro
         return error(context["code"], path, **context["args"])
     if kind == "missing":
         return error("missing_field", path)
+    if kind == "extra_forbidden" and len(where) > 1 and where[-1] in _toml_keys(model):
+        return error("misplaced_key", path)
     if kind == "extra_forbidden":
         return error("unknown_field", path, nearest=nearest_names(where[-1], _fields_at(model, where[:-1])))
     shown = json.dumps(found["input"], ensure_ascii=False, default=str)[:80]
@@ -90,6 +96,11 @@ def _problem(model: type[BaseModel], found: Mapping[str, Any], root: str) -> Pro
     if expected:
         return error("wrong_type", path, value=shown, expected=expected)
     return error("invalid", path, value=shown, cause=found["msg"])
+
+
+def _toml_keys(model: type[BaseModel]) -> list[str]:
+    """In TOML a key added at the end of a file falls into the last table, which surprises people."""
+    return list(model.model_fields) if issubclass(model, TomlFile) else []
 
 
 def _fields_at(model: type[BaseModel], where: tuple[int | str, ...]) -> list[str]:

@@ -1,6 +1,7 @@
 """Bytes to text, whichever way an editor saved them."""
 
 import codecs
+import re
 
 from pbem.errors import Malformed
 
@@ -11,6 +12,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_FENCE = re.compile(r"^ *```\w* *$", re.M)
+"""What a forum or a chat puts around pasted code."""
 
 
 def encoding_of(start: bytes) -> str:
@@ -33,4 +36,5 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError as fault:
         line = data.count(b"\n", 0, fault.start) + 1
         raise Malformed(f"line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8") from None
-    return text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    return _FENCE.sub("", text) if text.lstrip().startswith("```") else text

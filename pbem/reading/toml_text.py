@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from decimal import Decimal
 from typing import Any
 
@@ -20,7 +21,8 @@ _UNTIDY = re.compile(
 
 
 def parse(text: str) -> dict[str, Any]:
-    """TOML that may have curly quotes and odd spaces."""
+    """TOML that may have curly quotes and odd spaces. An accented letter is one character, however saved."""
+    text = unicodedata.normalize("NFC", text)
     try:
         try:
             return tomllib.loads(text, parse_float=Decimal)

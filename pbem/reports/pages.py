@@ -40,6 +40,8 @@ def _render(report: OpenReport, template: str, **extra: object) -> str:
         head=report.head,
         awaited=report.awaited,
         seat=seat,
+        defaulted=report.defaulted,
+        gm_holds=sorted(name for name, holder in report.genesis.seats.items() if holder.gm_holds),
         result=words_for(ruleset).outcome(outcome) if outcome else None,
         page=presenter_for(ruleset).describe(report.fields.view),
         **extra,

@@ -3,13 +3,13 @@
 A ruleset is pure: no clock, file, network, `random`, float or iteration over a set. It changes no argument.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypedDict, TypeVar
 
 from pydantic import BaseModel
 
-from pbem.errors import Problem
+from pbem.errors import Problem, error
 from pbem.protocol.canon import Document
 from pbem.protocol.dice import Dice
 
@@ -46,8 +46,18 @@ class Outcome(TypedDict):
 @dataclass(frozen=True, slots=True)
 class Option:
     name: str
-    values: tuple[str, ...]
-    """The first is the default."""
+    values: tuple[str, ...] | range
+    """Words, of which the first is the default; or whole numbers, of which 0 is."""
+    unit: str = ""
+    """What the numbers count."""
+
+    @property
+    def default(self) -> str:
+        return "0" if isinstance(self.values, range) else self.values[0]
+
+    def __str__(self) -> str:
+        numeric = isinstance(self.values, range)
+        return f"{self.name}=" + (f"0|N ({self.unit})" if numeric else "|".join(map(str, self.values)))
 
 
 class Chance(Protocol):
@@ -111,3 +121,13 @@ class Ruleset(Protocol[State, Event, View, Orders]):
 
 
 AnyRuleset = Ruleset[Any, Any, Any, Any]
+
+
+def false_facts(events: Sequence[Document], rebuilt: Iterable[tuple[int, Document]]) -> list[Problem]:
+    """For `check_rolls`: where the events differ from the facts rebuilt for them, by index, from the dice."""
+    return [
+        error("false_roll", f"events[{index}].{fact}")
+        for index, facts in rebuilt
+        for fact, value in facts.items()
+        if events[index][fact] != value
+    ]

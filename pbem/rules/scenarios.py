@@ -1,14 +1,18 @@
 """From a scenario's TOML text and the GM's options to its ruleset and its compiled form."""
 
+import json
 from collections.abc import Mapping
 
-from pbem.errors import Problem, Refusal, Rejected, error
+from pbem.errors import OverLimit, Problem, Refusal, Rejected, error
 from pbem.reading import toml_text
 from pbem.reading.names import find_name, nearest_names
-from pbem.rules.interface import AnyRuleset, Scenario
+from pbem.reading.shapes import unquoted
+from pbem.rules.interface import AnyRuleset, Option, Scenario
 from pbem.rules.registry import find_ruleset, ruleset_names
 
 MAX_SCENARIO_BYTES = 2 * 1024 * 1024
+MAX_COMPILED_BYTES = 8 * 1024 * 1024
+"""It must fit on one line of an export."""
 
 
 def shipped_scenarios() -> dict[str, str]:
@@ -36,24 +40,40 @@ def compile_scenario(
         raise Refusal("`options` must be a table: [options]")
     ruleset = find_ruleset(find_name(name, ruleset_names()) or name, version)
     try:
-        return ruleset, ruleset.compile(file, _chosen(ruleset, [*in_file.items(), *options.items()]))
+        scenario = ruleset.compile(file, _chosen(ruleset, [*in_file.items(), *options.items()]))
     except Rejected as rejected:
         raise Rejected(rejected.problems, ruleset.name) from None
+    if len(json.dumps(scenario)) > MAX_COMPILED_BYTES:
+        raise OverLimit(f"written out in full, a scenario may be at most {MAX_COMPILED_BYTES // 2**20} MiB")
+    return ruleset, scenario
 
 
 def _chosen(ruleset: AnyRuleset, given: list[tuple[str, object]]) -> dict[str, str]:
-    values = {option.name: option.values for option in ruleset.options}
-    chosen = {name: allowed[0] for name, allowed in values.items()}
+    options = {option.name: option for option in ruleset.options}
+    chosen = {name: option.default for name, option in options.items()}
     problems: list[Problem] = []
     for typed, value in given:
-        word = ("on" if value else "off") if isinstance(value, bool) else str(value)
-        name = find_name(typed, values)
+        name = find_name(typed, options)
         if name is None:
-            problems.append(error("unknown_option", name=typed, nearest=nearest_names(typed, values)))
-        elif (found := find_name(word, values[name])) is None:
-            problems.append(error("unknown_option_value", name=name, value=word, nearest=list(values[name])))
+            problems.append(error("unknown_option", name=typed, nearest=nearest_names(typed, options)))
+        elif isinstance(found := _value_of(options[name], value), Problem):
+            problems.append(found)
         else:
             chosen[name] = found
     if problems:
         raise Rejected(problems)
     return chosen
+
+
+def _value_of(option: Option, value: object) -> str | Problem:
+    name, values = option.name, option.values
+    word = ("on" if value else "off") if isinstance(value, bool) else str(value)
+    if not isinstance(values, range):
+        return find_name(word, values) or error(
+            "unknown_option_value", name=name, value=word, nearest=[*values]
+        )
+    if isinstance(number := unquoted(word), int) and number in values:
+        return str(number)
+    return error(
+        "option_not_a_number", name=name, value=word, unit=option.unit, least=values[0], most=values[-1]
+    )

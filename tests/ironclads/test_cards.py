@@ -150,6 +150,7 @@ def test_handling_limits_come_from_the_card():
         ({"card": {"mounts": [mount(arc=(9, 3))]}}, "arc_backwards"),
         ({"card": {"mounts": [mount(), mount(weapon="fish")]}}, "mixed_turret"),
         ({"gun": {"to_hit": [[10, 5], [5, 3]]}}, "bands_out_of_order"),
+        ({"card": {"mounts": [mount(side="each")] * 51}}, "too_many_mounts"),
         ({"gun": {"pierce": 7}}, "too_large"),
         ({"classes": [SLOOP | {"name": "SLOOP"}]}, "defined_twice"),
         ({"file": {"weapons": [GUN, GUN | {"code": "guns"}]}}, "reserved_name"),

@@ -15,12 +15,15 @@ from tests.support.battles import Battle, blue, box, red, under_way
         ({"moves": [{"speed": True}]}, "wrong_type"),
         ({"moves": [{"speed": "fast"}]}, "wrong_type"),
         ({"moves": [{"fire": [{"at": ["Nobody"]}]}]}, "unknown_target"),
-        ({"steer": {"course": 90}}, "too_large"),
+        ({"steer": {"course": 90}}, "not_a_heading"),
         ({"steer": {"course": 1, "close": "Red"}}, "two_steering_aims"),
         ({"steer": {"course": 1, "range": 5}}, "range_without_close"),
         ({"steer": {"course": 1, "speed": 13}}, "over_max_speed"),
         ({"steer": {"follow": "Blue"}}, "follows_herself"),
-        ({"steer": {"follow": "Red"}}, "unknown_leader"),
+        ({"steer": {"follow": "Red"}}, "follows_enemy"),
+        ({"steer": {"follow": "Flag"}}, "nobody_to_follow"),
+        ({"ram": True}, "wrong_type"),
+        ({"fire": [{"weapons": []}]}, "too_few"),
         ({"steer": {"close": "Blue"}}, "friendly_target"),
         ({"fire": [{"mounts": [2]}]}, "unknown_mount"),
     ],
@@ -76,3 +79,19 @@ def test_orders_that_events_have_overtaken_draw_warnings_only():
     assert battle.errors(**orders) == []
     assert battle.warnings(**orders) == ["over_max_speed", "ship_gone", "ship_gone", "nothing_to_fire"]
     assert battle.warnings(steer={"go_to": {"x": 25, "y": 25}}) == ["goal_in_danger"]
+
+
+def test_orders_that_can_do_nothing_draw_a_warning():
+    battle = under_way()
+    assert battle.warnings(fire=[{"at": []}, {"within": 0}]) == ["fires_at_nobody"] * 2
+    assert battle.warnings(steer={"close": "Red", "range": 6}, ram=["Red"]) == ["too_far_to_ram"]
+
+
+def test_a_turn_is_not_refused_for_a_speed_that_depends_on_the_leader():
+    battle = Battle(blue("Lead", at=(0, 4), speed=2), blue(speed=2), red(), pace="mail")
+    assert battle.errors(steer={"follow": "Lead"}, moves=[{"port": 2}]) == []
+
+
+def test_an_illegal_speed_is_refused_even_where_she_would_have_to_slow_for_a_shoal():
+    battle = under_way(12, shoals=[box("bank", -50, 50, 7, 40)], card={"turn": 1})
+    assert battle.errors(moves=[{"speed": 99}]) == ["over_max_speed"]

@@ -14,7 +14,7 @@ from pbem.reports.pages import as_html, as_text
 from pbem.rules.ironclads import sight
 from pbem.rules.ironclads.orders import Orders, Steer
 from pbem.rules.ironclads.ruleset import IRONCLADS
-from tests.support.battles import rule
+from tests.support.battles import point_blank, rule
 from tests.support.playouts import SCENARIOS, keys_for, playout, referee_for
 from tests.support.reports import report_of
 
@@ -167,3 +167,13 @@ def test_a_view_shows_an_enemy_only_where_a_friendly_ship_can_see_her_and_no_sea
                     )
                     assert event.get("cell", [1])[0] == 1
                     assert all(roll["stream"] == "open" for roll in event.get("rolls", ()))
+
+
+@given(st.lists(st.integers(1, 6), min_size=3, max_size=3))
+def test_wherever_a_hit_lands_the_firer_cannot_tell_unless_deck_1_changes(dice):
+    no_turrets = {"card": {"decks": [".. ff ff m. .s ..", *["hh hh he ee hh hh"] * 2]}}
+    battle, dud = point_blank(changes=no_turrets), point_blank(changes=no_turrets)
+    harmless_on_deck = 6 if dice[0] in (1, 4) else 1
+    battle.shell(*dice, damage=harmless_on_deck)
+    dud.shell(2, 1, 1, damage=6)
+    assert battle.view() == dud.view()

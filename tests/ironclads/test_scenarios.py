@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.rules.ironclads.catalogue import catalogue
-from tests.support.battles import Battle, blue, box, red, refusal
+from tests.support.battles import SLOOP, Battle, blue, box, red, refusal
 from tests.support.playouts import SCENARIOS, referee_for
 
 
@@ -55,6 +55,8 @@ def test_a_ships_stock_is_her_guns_times_the_rounds_for_each(name, stock):
         ([blue("Nearest"), red()], {}, ["reserved_name"]),
         ([blue("?!"), red()], {}, ["not_a_name"]),
         ([blue(card="Dreadnought"), red()], {}, ["undefined"]),
+        ([blue(), red()], {"classes": [SLOOP | {"name": "Spare"}]}, ["unused_class"]),
+        ([blue(), red()], {"gun": {"turns": 5}}, ["misplaced_key"]),
         ([blue(speed=13), red()], {}, ["over_max_speed"]),
         ([blue(at=(0, 201)), red()], {}, ["starts_off_map"]),
         ([blue(at=(0, 0.0001)), red()], {}, ["not_a_length"]),

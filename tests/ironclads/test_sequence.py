@@ -110,9 +110,10 @@ def test_at_the_tabletop_pace_a_silent_seat_moves_her_ships_in_rotation():
     assert order == ["B1", "B2", "B3", "B4", "B1"]
 
 
-def test_at_the_tabletop_pace_allied_seats_rotate_and_one_with_no_ships_leaves_the_move_to_its_ally():
+def test_at_the_tabletop_pace_allied_seats_rotate_and_one_with_no_ships_moves_an_allys():
     battle = allies()
     battle["Rear"].status = "sunk"
+    assert battle.problems({"ship": "V3", "moves": [{}]}, seat="rear") == []
     turns = [(IRONCLADS.awaiting(battle.state), movers(battle.play())) for _ in range(4)]
     assert turns == [(["van"], ["V1"]), (["red"], ["Red"]), (["rear"], ["V2"]), (["red"], ["Red"])]
 

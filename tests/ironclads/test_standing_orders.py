@@ -144,3 +144,8 @@ def test_a_point_beyond_the_edge_takes_her_off_the_map_with_a_warning():
     assert battle.warnings(steer={"go_to": [0, 250]}) == ["goal_off_map"]
     battle.order(steer={"go_to": [0, 250]})
     assert after(battle, 2).status == "withdrawn"
+
+
+def test_she_regains_the_speed_that_she_spent_on_steering_clear():
+    ship = after(under_way(12, shoals=[box("the bar", -3, 3, 8, 9)]), 8)
+    assert (ship.heading != 0, ship.speed) == (True, 12)

@@ -113,3 +113,17 @@ def test_leaving_the_map_is_no_loss_by_the_edge_that_is_the_sides_aim(edge, ende
     battle = Battle(blue(at=(0, 198), speed=9), red(), file={"sides": sides})
     battle.move(steady=True)
     assert battle.outcome == ended
+
+
+@pytest.mark.parametrize(("others", "enemy_told"), [([], True), ([red("Other")], False)])
+def test_her_own_side_is_told_that_she_is_crippled_and_the_enemy_only_if_that_ends_the_battle(
+    others, enemy_told
+):
+    battle = Battle(blue(), red(at=(4, 0)), *others)
+    battle.wreck("Red", *STEERING)
+    battle.shell(deck=1, section=2, compartment=1, pierce=6, damage=None)
+    assert (len(battle.seen("crippled", "red")), bool(battle.seen("crippled"))) == (1, enemy_told)
+
+
+def test_a_ship_that_never_had_a_weapon_has_not_lost_them_all():
+    assert not is_crippled(Battle(card={"decks": ["sf..", "heeh"], "mounts": []})["Blue"])

@@ -47,7 +47,7 @@ def test_forged_orders_get_an_error_and_no_receipt_and_nothing_from_the_view(gam
 
 def test_one_seat_cannot_sign_for_another(game):
     result = pbem("submit", "game", game.signed("peru", key="chile"), "--json", status=1)
-    assert (result.stdout, "that is the key of the seat chile" in result.stderr) == ("", True)
+    assert (result.stdout, "the key of the seat chile" in result.stderr) == ("", True)
 
 
 def test_one_seat_cannot_order_anothers_ships(game):
@@ -85,7 +85,7 @@ def test_last_turns_orders_cannot_be_replayed_nor_next_turns_sent_early(game):
 
 def test_orders_that_cite_a_head_not_in_the_log_are_refused_and_the_gm_is_alerted(game):
     result = pbem("submit", "game", game.signed("peru", head="f" * 64, turn=5), status=1)
-    assert "the log has no entry ffff" in result.stderr
+    assert "no log entry ffff" in result.stderr
     assert all(
         "old backup" in each.stderr
         for each in (result, pbem("status", "game"), pbem("resolve", "game", status=1))

@@ -67,7 +67,7 @@ def test_check_notices_the_wrong_report_and_the_wrong_key(game):
     peru = game.report("peru")
     assert "report is that of peru" in pbem("check", game.signed("chile"), "--report", peru, status=1).stdout
     assert (
-        "signature fails"
+        "the key of the seat chile"
         in pbem("check", game.signed("peru", key="chile"), "--report", peru, status=1).stdout
     )
 
@@ -89,3 +89,10 @@ def test_a_file_that_is_no_private_key_is_explained(game, key, cause):
 def test_wrong_usage_is_status_2():
     assert "Missing option '--key'" in pbem("sign", "draft.json", status=2).stderr
     assert "SEAT=KEY.pub" in pbem("new", "game", "--scenario=lissa", "--player=italy", status=2).stderr
+
+
+def test_a_template_does_not_wipe_out_an_edited_draft(game):
+    Path("draft.json").write_text("an hour's work")
+    for _ in range(2):
+        pbem("template", game.report("peru"), "-o", "draft.json")
+    assert Path("draft.json.bak").read_text() == "an hour's work"

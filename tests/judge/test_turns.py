@@ -66,11 +66,14 @@ def test_a_mistake_in_new_is_explained_and_leaves_nothing_behind(game, flags, ca
 
 
 def test_no_command_writes_over_a_game_or_a_key(game):
-    before = {name: Path(name).read_bytes() for name in ("peru", "game/game.db")}
+    before = {
+        name: Path(name).read_bytes() for name in ("peru", "peru.pub", "game/game.db", "game/seeds.json")
+    }
     pbem("new", "game", "--scenario=angamos", *PLAYERS, status=1)
     pbem("keygen", "peru", status=1)
     pbem("template", game.report("peru"), "-o", "peru", status=1)
-    pbem("export", "game", "-o", "game/game.db", status=1)
+    for name in before:
+        pbem("export", "game", "-o", name, status=1)
     assert {name: Path(name).read_bytes() for name in before} == before
 
 
@@ -93,6 +96,9 @@ def test_a_turn_waits_for_all_orders_unless_forced(game):
     assert (game.status["turn"], game.status["received"], game.status["missing"]) == (0, ["peru"], ["chile"])
     assert "defaults for chile" in pbem("resolve", "game", "--force").stdout
     assert game.export()[-2]["orders"]["chile"] is None
+    for suffix in (".html", ".txt"):
+        pages = [game.report(seat, suffix=suffix).read_text("utf-8") for seat in ("peru", "chile")]
+        assert ["had no orders from you" in page for page in pages] == [False, True]
 
 
 def test_with_turn_a_resolved_turn_is_a_no_op_and_a_later_one_is_refused(game):

@@ -30,6 +30,7 @@ def test_any_unicode_encoding_and_line_end_reads_the_same(encoding, line_end):
     [
         CLEAN.replace('"ship"', "“ship”").replace('"Huáscar"', "„Huáscar“"),
         CLEAN.replace('"ship"', '"ship”').replace('"at"', '“at"'),
+        f"```json\n{CLEAN}\n```\n",
         CLEAN.replace("  ", "\u00a0\u200b"),
         CLEAN.replace("4\n", "4,\n").replace('"\n}', '",\n}'),
         CLEAN.replace("4\n", '4, // not "5"\n # nor 6\n /* nor\n7 */'),
@@ -47,8 +48,8 @@ def test_typing_habits_read_the_same_and_leave_strings_alone(text):
         (b'{\n"a": 1\n"b": 2}', "line 3, column 1"),
         (b'{"a": [1, 2', "cut off"),
         (b'{"a": 1, "a": 2}', '"a" appears twice'),
-        (b'{"a": 1.5}', "1.5 is not allowed"),
-        (b'{"a": NaN}', "NaN is not allowed"),
+        (b'{"a": 1.5}', "1.5 at line 1 is not allowed"),
+        (b'{"a": NaN}', "NaN at line 1 is not allowed"),
         (b'{"a": 1e999999999999999999999}', "too many digits"),
         (b'{"a": ' + b"9" * 5000 + b"}", "too many digits"),
         (b'{\n"a": "Hu\xe1scar"}', "line 2 is not UTF-8"),
@@ -114,5 +115,5 @@ def test_a_signed_file_survives_any_change_of_encoding_spacing_or_key_order(game
 def test_a_scenario_from_a_word_processor_compiles_the_same():
     text = shipped_scenario("angamos")
     typed = text.replace('"peru"', "“Peru”").replace("turns = 20", 'turns\u00a0= "20"').replace("-45", "−45")
-    saved = decode(typed.replace("\n", "\r\n").encode("utf-16"))
+    saved = decode(typed.replace("á", "a\u0301").replace("\n", "\r\n").encode("utf-16"))
     assert compile_scenario(saved, {})[1] == compile_scenario(text, {})[1]

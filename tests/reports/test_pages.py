@@ -65,8 +65,7 @@ def test_the_story_tells_each_side_what_it_saw():
     battle = point_blank()
     battle.shell(deck=3, section=6, compartment=2, pierce=1)
     shot = "Blue lies stopped. She fires 1 shot at Red, 4 cables off: 1 hit."
-    harm = "Red has 1 hull compartment wrecked. Red has lost her steering."
-    harm += " The best speed of Red falls to 11 knots."
+    harm = "Red has 1 hull compartment wrecked. Red has lost her steering, and will slow to a stop."
     assert f"{shot} YOUR SHIPS" in prose(report_on(battle))
     assert f"{shot} {harm}" in prose(report_on(battle, "red"))
 
@@ -88,7 +87,11 @@ def test_each_die_stands_beside_what_it_needed():
     text = Parsed(as_html(report_on(battle, "red"))).text
     assert all(
         dice in text
-        for dice in ("6 (≥3)", "deck 1, section 2, compartment 1, pierce 2 (≤3), damage 4 (≤4)", "3 (<3)")
+        for dice in (
+            "6 (≥3)",
+            "deck die 1, section die 2, compartment die 1, pierce 2 (≤3), damage 4 (≤4)",
+            "3 (<3)",
+        )
     )
 
 

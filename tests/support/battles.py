@@ -106,12 +106,18 @@ def box(name, west, east, south, north):
 
 def scenario(*ships, land=(), shoals=(), card=None, gun=None, classes=(), file=None, **options):
     """`card` and `gun` change the Sloop and her gun; `file` changes anything else."""
+    ships = ships or (blue(), red())
+    cards = [
+        card
+        for card in (SLOOP | (card or {}), LAUNCH)
+        if any(ship["class"] == card["name"] for ship in ships)
+    ]
     document = {
         "name": "test",
         "title": "Test",
         "lead": "blue",
         "sides": [{"id": "blue", "name": "Blue side"}, {"id": "red", "name": "Red side"}],
-        "ships": list(ships) or [blue(), red()],
+        "ships": list(ships),
         "map": {
             "west": -200,
             "east": 200,
@@ -121,7 +127,7 @@ def scenario(*ships, land=(), shoals=(), card=None, gun=None, classes=(), file=N
             "shoals": list(shoals),
         },
         "weapons": [GUN | (gun or {}), TORPEDO],
-        "classes": [SLOOP | (card or {}), LAUNCH, *classes],
+        "classes": [*cards, *classes],
     }
     options = {"fog": "on", "pace": "tabletop", "torpedoes": "compartment"} | options
     return IRONCLADS.compile(document | (file or {}), options)

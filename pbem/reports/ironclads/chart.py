@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbem.reports.ironclads.phrases import say
-from pbem.reports.labels import Box, Label, Labeller
+from pbem.reports.labels import LETTER_WIDTH, Box, Label, Labeller
 from pbem.rules.ironclads.chart import Area, AreaData
 from pbem.rules.ironclads.compass import CABLE, POINTS, Point
 from pbem.rules.ironclads.view import Picture
 
 WIDTH = 600
 SHIP_FONT = 18
-PLACE_FONT = 13
+PLACE_FONT = 15
 SHIP_RADIUS = 11
 NARROWEST = 44 * CABLE
 """A close-up still shows a turn's run around the ships."""
@@ -26,7 +26,7 @@ class Marker:
     degrees: float
     own: bool
     state: str
-    """`seen`, `lost` or `sunk`."""
+    """`seen`, `allied`, `lost` or `sunk`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,8 +139,15 @@ def _shown(picture: Picture) -> list[tuple[str, Point, int, bool, str]]:
     just_gone = {
         event["ship"] for event in picture.view["events"] if event["code"] in ("sunk", "withdrawn", "escaped")
     }
+    afloat = {True: "seen", False: "allied"}
     shown = [
-        (ship.name, ship.at, ship.heading, True, "sunk" if ship.status == "sunk" else "seen")
+        (
+            ship.name,
+            ship.at,
+            ship.heading,
+            True,
+            "sunk" if ship.status == "sunk" else afloat[ship.seat == picture.view["seat"]],
+        )
         for ship in picture.fleet
         if ship.on_map or ship.name in just_gone
     ]
@@ -180,17 +187,23 @@ def _lines_of_fire(picture: Picture) -> list[tuple[str, list[Sequence[int]]]]:
 
 def _name_area(picture: Picture, frame: Frame, labeller: Labeller, data: AreaData) -> Label | None:
     """On the middle of the part that shows, if the name fits there."""
-    area = Area(data)
+    area, land = Area(data), [each.name for each in picture.chart.land]
     west, east, south, north = area.box
     xs = (max(west, frame.west), min(east, frame.east))
     ys = (max(south, frame.south), min(north, frame.north))
     if xs[0] >= xs[1] or ys[0] >= ys[1]:
         return None
     shares = [(x / 8, y / 8) for x in range(1, 8) for y in range(1, 8)]
+    half = int(len(area.name) * PLACE_FONT * LETTER_WIDTH / 2 / frame.scale)
     for across, up in sorted(shares, key=lambda share: abs(share[0] - 0.5) + abs(share[1] - 0.5)):
-        point = (int(xs[0] + (xs[1] - xs[0]) * across), int(ys[0] + (ys[1] - ys[0]) * up))
-        on_it = area.contains(point) and picture.chart.hazard_at(point) == area.name
-        if on_it and (label := labeller.upon(frame.spot(point), area.name, PLACE_FONT)):
+        x, y = int(xs[0] + (xs[1] - xs[0]) * across), int(ys[0] + (ys[1] - ys[0]) * up)
+        under = [picture.chart.hazard_at((x + offset, y)) for offset in (0, -half, half)]
+        off_other_land = all(name == area.name or name not in land for name in under)
+        if (
+            under[0] == area.name
+            and off_other_land
+            and (label := labeller.upon(frame.spot((x, y)), area.name, PLACE_FONT))
+        ):
             return label
     return None
 

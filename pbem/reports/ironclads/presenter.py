@@ -24,6 +24,7 @@ class Page:
     enemy: list[ShipCard]
     """Only with the fog off."""
     sightings: list[Sighting]
+    ships_known: int
 
 
 def describe(view: View) -> Page:
@@ -32,6 +33,7 @@ def describe(view: View) -> Page:
     known = {ship.name for ship in picture.ships}
     return Page(
         view=view,
+        ships_known=len(picture.fleet) + len(picture.contacts),
         headlines=headlines(picture),
         concerns=concerns(picture),
         standings=standings(picture),

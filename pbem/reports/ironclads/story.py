@@ -92,7 +92,7 @@ def _tell(picture: Picture, events: list[Event]) -> Iterator[str]:
                 told.add(target)
                 yield from _salvos(picture, [each for each in events if each["code"] == "fire"], target)
                 yield from _harm(picture, events[:rammed], target)
-        elif event["code"] not in _OF_A_HIT:
+        elif event["code"] not in (*_OF_A_HIT, "crippled"):
             yield _plain(picture, event)
     if rammed < len(events):
         yield from _harm(picture, events[rammed:], events[rammed]["ship"])
@@ -180,7 +180,8 @@ def _harm(picture: Picture, events: list[Event], ship: str) -> Iterator[str]:
             yield say("disabled", event["system"], **event)
         elif event.get("exploded"):
             yield say("story", "detonation", **event)
-    if slowed := [event for event in suffered if event["code"] == "slowed"]:
+    stopping = any(event.get("system") in ("steering", "engines") for event in suffered)
+    if not stopping and (slowed := [event for event in suffered if event["code"] == "slowed"]):
         yield say("story", "slowed", **slowed[-1])
 
 

@@ -37,7 +37,7 @@ def _headline(event: Event) -> str | None:
     match event["code"]:
         case "sunk":
             return say("sunk", event["cause"], **event)
-        case "aground" | "withdrawn" | "escaped":
+        case "aground" | "withdrawn" | "escaped" | "crippled":
             return say("story", event["code"], **event)
         case "detonation" if event["exploded"]:
             return say("story", "detonation", **event)

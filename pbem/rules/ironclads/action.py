@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from pbem.protocol.dice import Dice, Roll, Stream
+from pbem.protocol.dice import Cup, Dice, Stream
 from pbem.rules.ironclads.ship import Contact, Ship
 from pbem.rules.ironclads.state import State
 
@@ -44,9 +44,8 @@ class Action:
         contact = self.contact_on(ship)
         return contact is not None and contact.in_sight
 
-    def roll(self, stream: Stream, label: str, count: int = 1) -> Roll:
-        stream = stream if self.setting.fog else "open"
-        return {"stream": stream, "label": label, "dice": self.dice.roll(stream, label, count)}
+    def cup(self, stream: Stream, label: str) -> Cup:
+        return Cup(self.dice, stream if self.setting.fog else "open", label)
 
     def tell_own_side(self, ship: Ship, code: str, /, **facts: Any) -> None:
         self._tell(ship.side, ship, code, facts)

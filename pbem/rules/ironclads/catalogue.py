@@ -1,11 +1,11 @@
 """The weapons, classes and scenarios that ship in `data/`. They are constants, kept as TOML."""
 
 from functools import cache
-from importlib.resources import files
 
 from pbem.reading import toml_text
 from pbem.reading.shapes import shaped
 from pbem.rules.ironclads.scenario_file import Catalogue
+from pbem.rules.packaged import packaged
 
 _CARDS_HEADING = (
     "# The cards in play. Edit them or add to them; one left out here is taken from those that ship.\n"
@@ -13,29 +13,27 @@ _CARDS_HEADING = (
 
 
 @cache
-def _texts(folder: str) -> dict[str, str]:
-    found = sorted(files(__package__).joinpath("data", folder).iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".toml"): file.read_text(encoding="utf-8") for file in found}
-
-
-@cache
 def catalogue() -> Catalogue:
-    text = "\n".join([*_texts("classes").values(), *_texts("weapons").values()])
+    text = "\n".join([*packaged(__package__, "classes").values(), *packaged(__package__, "weapons").values()])
     return shaped(Catalogue, toml_text.parse(text))
 
 
 @cache
 def scenarios() -> dict[str, str]:
     """Each scenario's text, followed by the cards that it uses so that a designer can edit those too."""
-    return dict(sorted((name, _with_cards(text)) for name, text in _texts("scenarios").items()))
+    return {name: _with_cards(text) for name, text in packaged(__package__, "scenarios").items()}
 
 
 def _with_cards(scenario: str) -> str:
     sailing = [ship["class"] for ship in toml_text.parse(scenario)["ships"]]
-    classes = [text for text in _texts("classes").values() if _only(text, "classes", "name") in sailing]
+    classes = [
+        text
+        for text in packaged(__package__, "classes").values()
+        if _only(text, "classes", "name") in sailing
+    ]
     mounts = [mount for each in toml_text.parse("\n".join(classes))["classes"] for mount in each["mounts"]]
     carried = [mount["weapon"] for mount in mounts]
-    weapons = [text for code, text in _texts("weapons").items() if code in carried]
+    weapons = [text for code, text in packaged(__package__, "weapons").items() if code in carried]
     return "\n".join([scenario, _CARDS_HEADING, *classes, *weapons])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbem.errors import Problem, error, warning
+from pbem.errors import Problem, error, errors_in, warning
 from pbem.protocol.canon import Document
 from pbem.reading.names import find_name, name_key, nearest_names
 from pbem.rules.ironclads.compass import CABLE
@@ -12,7 +12,7 @@ from pbem.rules.ironclads.handling import manoeuvre
 from pbem.rules.ironclads.movement import sail
 from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES, Fire, Move, Orders, ShipOrders, Steer
 from pbem.rules.ironclads.pilot import con
-from pbem.rules.ironclads.ram import unfit_to_ram
+from pbem.rules.ironclads.ram import REACH, unfit_to_ram
 from pbem.rules.ironclads.sequence import adopt
 from pbem.rules.ironclads.ship import ON_MAP, Ship
 from pbem.rules.ironclads.view import Picture, View
@@ -44,7 +44,7 @@ def check(view: View, orders: Orders) -> list[Problem]:
         if ship is None:
             nearest = nearest_names(each.ship, (ship.name for ship in picture.command))
             problems.append(error("unknown_ship", f"{path}.ship", name=each.ship, nearest=nearest))
-        elif ship.seat != view["seat"]:
+        elif ship.seat != view["seat"] and ship not in picture.command:
             problems.append(error("allied_ship", f"{path}.ship", ship=ship.name, seat=ship.seat))
         elif not ship.on_map:
             problems.append(error("ship_gone", f"{path}.ship", ship=ship.name, status=ship.status))
@@ -68,6 +68,8 @@ def _check_ship(picture: Picture, ship: Ship, orders: ShipOrders, path: str) -> 
         yield from _check_enemy(picture, name, f"{path}.ram[{index}]")
     if orders.ram and (unfit := unfit_to_ram(ship)):
         yield warning(unfit, f"{path}.ram", ship=ship.name)
+    elif orders.ram and orders.steer and (orders.steer.range or 0) * CABLE > REACH:
+        yield warning("too_far_to_ram", f"{path}.ram", ship=ship.name, range=orders.steer.range)
     for index, move in enumerate(orders.moves):
         yield from _check_fire(picture, ship, move.fire or (), f"{path}.moves[{index}].fire")
     yield from _check_moves(picture, ship, orders.moves, f"{path}.moves")
@@ -80,8 +82,10 @@ def _check_moves(picture: Picture, ship: Ship, moves: Sequence[Move], path: str)
     certain = True
     for index, move in enumerate(moves):
         where = f"{path}[{index}]"
-        made = manoeuvre(ship, con(bridge, ship, move)[0])
-        for shortfall in made.shortfalls:
+        helm, notes = con(bridge, ship, move)
+        made = manoeuvre(ship, helm)
+        certain = certain and not (guided and move.speed is None)
+        for shortfall in (*errors_in(notes), *made.shortfalls):
             doubtful = not certain and shortfall.code in _DEPEND_ON_SPEED
             yield replace(shortfall, path=where, severity="warning" if doubtful else "error")
         if made.capsizes:
@@ -96,7 +100,7 @@ def _check_moves(picture: Picture, ship: Ship, moves: Sequence[Move], path: str)
             yield warning("will_withdraw", where, ship=ship.name, edge=passage.off_edge)
         if not passage.clear:
             return
-        certain = certain and not (guided and (move.speed is None or move.helm is None))
+        certain = certain and not (guided and move.helm is None)
 
 
 def _check_steer(picture: Picture, ship: Ship, steer: Steer, path: str) -> Iterator[Problem]:
@@ -128,8 +132,12 @@ def _check_leader(picture: Picture, ship: Ship, name: str, path: str) -> Iterato
             yield warning("ship_gone", path, ship=found, status=others[found].status)
     elif name_key(name) == name_key(ship.name):
         yield error("follows_herself", path, ship=ship.name)
-    else:
+    elif found := find_name(name, picture.contacts):
+        yield error("follows_enemy", path, ship=found)
+    elif others:
         yield error("unknown_leader", path, name=name, nearest=nearest_names(name, others))
+    else:
+        yield error("nobody_to_follow", path, ship=ship.name)
 
 
 def _check_fire(picture: Picture, ship: Ship, plan: Sequence[Fire], path: str) -> Iterator[Problem]:
@@ -149,6 +157,8 @@ def _check_fire(picture: Picture, ship: Ship, plan: Sequence[Fire], path: str) -
             if number > len(mounts)
         ]
         yield from unknown
+        if not line.at or line.within == 0:
+            yield warning("fires_at_nobody", where, ship=ship.name)
         picked = line.weapons is not None or line.mounts is not None
         if picked and not unknown and not any(covers(line, each) and ship.can_fire(each) for each in mounts):
             yield warning("nothing_to_fire", where, ship=ship.name)

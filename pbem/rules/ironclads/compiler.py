@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pbem.errors import Problem, Rejected, error
 from pbem.protocol.canon import Document
-from pbem.reading.names import name_key, nearest_names, slug
+from pbem.reading.names import find_name, name_key, slug
 from pbem.reading.shapes import shaped
+from pbem.rules.fields import repeats, undefined
 from pbem.rules.ironclads.catalogue import catalogue
 from pbem.rules.ironclads.chart import AreaData, Chart, ChartData
 from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN
@@ -96,34 +97,27 @@ def _chart(file: MapFile) -> ChartData:
     }
 
 
-def _repeats(names: Sequence[str], table: str) -> Iterator[Problem]:
-    first: dict[str, int] = {}
-    for index, name in enumerate(names):
-        if first.setdefault(name_key(name), index) != index:
-            yield error("defined_twice", f"{table}[{index}]", name=name)
-
-
-def _undefined(what: str, name: str, defined: Sequence[str], path: str) -> Iterator[Problem]:
-    if name not in defined:
-        yield error("undefined", path, what=what, name=name, nearest=nearest_names(name, defined))
-
-
 def _card_problems(file: ScenarioFile, weapons: Mapping[str, WeaponFile]) -> Iterator[Problem]:
-    yield from _repeats([each.code for each in file.weapons], "weapons")
-    yield from _repeats([each.name for each in file.classes], "classes")
+    yield from repeats([each.code for each in file.weapons], "weapons")
+    yield from repeats([each.name for each in file.classes], "classes")
     for index, weapon in enumerate(file.weapons):
         yield from weapon_problems(weapon, f"weapons[{index}]")
     for index, each in enumerate(file.classes):
         yield from class_problems(each, weapons, f"classes[{index}]")
+        # A printed scenario keeps cards whose ships were deleted. A new card that nothing uses is a slip.
+        if not find_name(
+            each.name, [ship.card for ship in file.ships] + [card.name for card in catalogue().classes]
+        ):
+            yield error("unused_class", f"classes[{index}]", name=each.name)
 
 
 def _seat_problems(file: ScenarioFile, seats: Sequence[SeatFile]) -> Iterator[Problem]:
     sides = [side.id for side in file.sides]
-    yield from _repeats(sides, "sides")
-    yield from _repeats([seat.id for seat in file.seats], "seats")
-    yield from _undefined("side", file.lead, sides, "lead")
+    yield from repeats(sides, "sides")
+    yield from repeats([seat.id for seat in file.seats], "seats")
+    yield from undefined("side", file.lead, sides, "lead")
     for index, seat in enumerate(seats):
-        yield from _undefined("side", seat.side, sides, f"seats[{index}].side")
+        yield from undefined("side", seat.side, sides, f"seats[{index}].side")
         if not any(ship.seat == seat.id for ship in file.ships):
             yield error("seat_without_ships", "ships", seat=seat.id)
     for side in sides:
@@ -134,14 +128,14 @@ def _seat_problems(file: ScenarioFile, seats: Sequence[SeatFile]) -> Iterator[Pr
 def _ship_problems(
     file: ScenarioFile, seats: Sequence[SeatFile], classes: Mapping[str, ClassFile], chart: Chart
 ) -> Iterator[Problem]:
-    yield from _repeats([ship.name for ship in file.ships], "ships")
+    yield from repeats([ship.name for ship in file.ships], "ships")
     for index, ship in enumerate(file.ships):
         path = f"ships[{index}]"
         if name_key(ship.name) == NEAREST:
             yield error("reserved_name", f"{path}.name", name=ship.name)
-        yield from _undefined("seat", ship.seat, [seat.id for seat in seats], f"{path}.seat")
+        yield from undefined("seat", ship.seat, [seat.id for seat in seats], f"{path}.seat")
         if (card := classes.get(name_key(ship.card))) is None:
-            yield from _undefined(
+            yield from undefined(
                 "class", ship.card, [each.name for each in classes.values()], f"{path}.class"
             )
         elif ship.speed > card.speed:

@@ -1,6 +1,5 @@
 """What a hit does: armour, the damage roll and special damage (PEN, DMG, SPC, A24, A32 to A36)."""
 
-from pbem.protocol.dice import Roll
 from pbem.rules.ironclads import sight
 from pbem.rules.ironclads.action import Action
 from pbem.rules.ironclads.blueprint import TOP_DECK, Cell
@@ -12,12 +11,7 @@ from pbem.rules.ironclads.sinking import fatal_damage, sink
 
 def strike(action: Action, firer: Ship, weapon: Weapon, target: Ship, label: str) -> None:
     """One hit, from its location to its last consequence (A3)."""
-    rolls: list[Roll] = []
-
-    def roll(purpose: str, count: int) -> list[int]:
-        rolls.append(action.roll("sealed", f"{label}/{purpose}", count))
-        return rolls[-1]["dice"]
-
+    roll = action.cup("sealed", label)
     blueprint = target.card.blueprint
     cell = locate(blueprint, weapon.torpedo, roll)
     at_stake = [cell]
@@ -28,15 +22,14 @@ def strike(action: Action, firer: Ship, weapon: Weapon, target: Ship, label: str
     else:
         result = burst(weapon, cell in blueprint.armoured, roll)
     action.tell_inboard(
-        target, "hit", by=firer.name, weapon=weapon.code, cell=list(cell), result=result, rolls=rolls
+        target, "hit", by=firer.name, weapon=weapon.code, cell=list(cell), result=result, rolls=roll.rolls
     )
     if blueprint.parts[cell] == "turret" and cell not in target.silenced | target.damaged:
         target.silenced |= {cell}  # SPC-4, A32: any hit, even one that bounces
         action.tell_both(target, "silenced", cell=list(cell))
     if result == "damage":
         _spread(action, firer, weapon, target, at_stake, label)
-    if cell[0] == TOP_DECK:
-        sight.observe_again(action, target)
+    sight.observe_again(action, target)
 
 
 def knock_out(action: Action, ship: Ship, cell: Cell) -> None:
@@ -79,10 +72,10 @@ def _detonates(action: Action, ship: Ship, turret: Cell, label: str) -> bool:
     weapon = next((mount.weapon for mount in ship.card.mounts if mount.cell == turret), None)
     if weapon is None or ship.ammunition[weapon.code] == 0:  # SPC-5
         return False
-    roll = action.roll("sealed", f"{label}/detonation/{turret[1]}")
-    exploded = roll["dice"][0] < weapon.detonate  # SPC-6, A33: strictly less
+    roll = action.cup("sealed", label)
+    exploded = roll(f"detonation/{turret[1]}")[0] < weapon.detonate  # SPC-6, A33: strictly less
     action.tell_inboard(
-        ship, "detonation", cell=list(turret), weapon=weapon.code, exploded=exploded, rolls=[roll]
+        ship, "detonation", cell=list(turret), weapon=weapon.code, exploded=exploded, rolls=roll.rolls
     )
     return exploded
 

@@ -1,7 +1,8 @@
 """The fire phase: who can fire at whom, and the dice to hit (FIR-1 to FIR-6, TOR-1, A17 to A19, A35)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from pbem.reading.names import name_key
 from pbem.rules.ironclads import labels
@@ -9,6 +10,7 @@ from pbem.rules.ironclads.action import Action
 from pbem.rules.ironclads.cards import Mount
 from pbem.rules.ironclads.compass import CABLE, Point, distance, distance_squared, relative_bearing
 from pbem.rules.ironclads.damage import strike
+from pbem.rules.ironclads.location import Roller
 from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES, Fire
 from pbem.rules.ironclads.ship import Ship
 
@@ -16,7 +18,7 @@ MASKING_WIDTH = CABLE // 4  # A18
 CONFIRM = 4  # A35
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Mark:
     """An enemy in sight, as it lies from the firer."""
 
@@ -28,12 +30,16 @@ class Mark:
 def fire(action: Action, ship: Ship, plan: Sequence[Fire]) -> None:
     """Each mount in turn takes its target, so guns shift to the next one when the first sinks."""
     marks = marks_from(action, ship) if plan else []
-    clear = [mark for mark in marks if mark.range <= ship.card.reach and not _mask(action, ship, mark)]
+    in_range = [mark for mark in marks if mark.range <= ship.card.reach]
+    # Masking is costly in a crowd, so it is tested only for a ship that some mount would fire at.
+    masked = cache(lambda mark: _mask(action, ship, mark) is not None)
     fired = False
-    for mount in ship.card.mounts if clear else ():
-        if ship.can_fire(mount) and (aim := _aim(mount, plan, clear)):
-            _salvo(action, ship, mount, *aim)
-            fired = True
+    for mount in ship.card.mounts if in_range else ():
+        for mark, need in _aims(mount, plan, in_range) if ship.can_fire(mount) else ():
+            if not masked(mark):
+                _salvo(action, ship, mount, mark, need)
+                fired = True
+                break
     if marks and not fired:
         _explain_silence(action, ship, plan, marks)
 
@@ -66,14 +72,12 @@ def covers(line: Fire, mount: Mount) -> bool:
     return line.weapons is None or any(name_key(weapon) in names for weapon in line.weapons)
 
 
-def shots_that_hit(dice: Sequence[int], need: int) -> list[int]:
-    """FIR-6. Shots are numbered from 1."""
-    return [shot for shot, die in enumerate(dice, 1) if die >= need]
-
-
-def confirmed(hits: Sequence[int], dice: Sequence[int]) -> list[int]:
-    """SPC-7, A35: a second die for each hit halves the chance exactly."""
-    return [shot for shot, die in zip(hits, dice, strict=True) if die >= CONFIRM]
+def roll_to_hit(shots: int, need: int, aim_halved: bool, roll: Roller) -> list[int]:
+    """The shots that hit, numbered from 1."""
+    hits = [shot for shot, die in enumerate(roll("hit", shots), 1) if die >= need]  # FIR-6
+    if hits and aim_halved:  # SPC-7, A35: a second die for each hit halves the chance exactly
+        hits = [shot for shot, die in zip(hits, roll("confirm", len(hits)), strict=True) if die >= CONFIRM]
+    return hits
 
 
 def masks(friend: Point, firer: Point, target: Point) -> bool:
@@ -95,7 +99,7 @@ def _mask(action: Action, ship: Ship, mark: Mark) -> tuple[str, dict[str, str]] 
     return None
 
 
-def _aim(mount: Mount, plan: Sequence[Fire], marks: list[Mark]) -> tuple[Mark, int] | None:
+def _aims(mount: Mount, plan: Sequence[Fire], marks: list[Mark]) -> Iterator[tuple[Mark, int]]:
     for line in plan:
         for mark in preferred(line.at, marks) if covers(line, mount) else ():
             need = mount.weapon.to_hit(mark.range)
@@ -104,19 +108,15 @@ def _aim(mount: Mount, plan: Sequence[Fire], marks: list[Mark]) -> tuple[Mark, i
                 and mount.bears(mark.bearing)
                 and (line.within is None or mark.range <= line.within * CABLE)
             ):
-                return mark, need
-    return None
+                yield mark, need
 
 
 def _salvo(action: Action, ship: Ship, mount: Mount, mark: Mark, need: int) -> None:
     weapon, label = mount.weapon, labels.salvo(action.round, ship.id, mount.number)
     shots = min(mount.barrels * weapon.shots, ship.ammunition[weapon.code])  # A19
     ship.ammunition[weapon.code] -= shots  # FIR-5
-    rolls = [action.roll("open", f"{label}/hit", shots)]
-    hits = shots_that_hit(rolls[0]["dice"], need)
-    if hits and ship.aim_halved:
-        rolls.append(action.roll("open", f"{label}/confirm", len(hits)))
-        hits = confirmed(hits, rolls[1]["dice"])
+    roll = action.cup("open", label)
+    hits = roll_to_hit(shots, need, ship.aim_halved, roll)
     action.tell_both(
         ship,
         "fire",
@@ -127,7 +127,7 @@ def _salvo(action: Action, ship: Ship, mount: Mount, mark: Mark, need: int) -> N
         need=need,
         halved=ship.aim_halved,
         hits=len(hits),
-        rolls=rolls,
+        rolls=roll.rolls,
     )
     if ship.ammunition[weapon.code] == 0:
         action.tell_inboard(ship, "out_of_ammunition", weapon=weapon.code)

@@ -35,7 +35,6 @@ def move(action: Action, ship: Ship, manoeuvre: Manoeuvre) -> None:
         sink(action, ship, "capsized")
         return
     if ship.status == "aground":
-        sight.observe_again(action, ship)
         return
     start = ship.at
     passage = sail(action.setting.chart, ship, manoeuvre, action.setting.escape[ship.side])

@@ -2,30 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 
-from pbem.errors import Problem, error
-from pbem.protocol.dice import Dice, Roll
+from pbem.errors import Problem
+from pbem.protocol.dice import Cup, Dice
 from pbem.reading.names import slug
+from pbem.rules.interface import false_facts
 from pbem.rules.ironclads import labels
 from pbem.rules.ironclads.action import Event
 from pbem.rules.ironclads.cards import Card
 from pbem.rules.ironclads.damage import burst
-from pbem.rules.ironclads.gunnery import confirmed, shots_that_hit
+from pbem.rules.ironclads.gunnery import roll_to_hit
 from pbem.rules.ironclads.location import locate
 from pbem.rules.ironclads.ram import pierce, ram_value
 from pbem.rules.ironclads.view import Picture, View
-
-
-class _Rebuilt:
-    """Rolls again under one label, and keeps the rolls as the event should show them."""
-
-    def __init__(self, dice: Dice, label: str) -> None:
-        self._dice, self._label = dice, label
-        self.rolls: list[Roll] = []
-
-    def __call__(self, purpose: str, count: int) -> list[int]:
-        label = f"{self._label}/{purpose}"
-        self.rolls.append({"stream": "open", "label": label, "dice": self._dice.roll("open", label, count)})
-        return self.rolls[-1]["dice"]
 
 
 def check_rolls(view: View, dice: Dice) -> list[Problem]:
@@ -33,14 +21,7 @@ def check_rolls(view: View, dice: Dice) -> list[Problem]:
     cards = {ship.name: ship.card for ship in picture.ships} | {
         contact.name: contact.card for contact in picture.contacts.values()
     }
-    return [
-        error(
-            "false_roll", f"events[{index}].{fact}", ship=view["events"][index]["ship"], round=facts["round"]
-        )
-        for index, facts in _rebuild(view, cards, dice)
-        for fact, value in facts.items()
-        if view["events"][index][fact] != value
-    ]
+    return false_facts(view["events"], _rebuild(view, cards, dice))
 
 
 def _rebuild(view: View, cards: Mapping[str, Card], dice: Dice) -> Iterator[tuple[int, Event]]:
@@ -56,37 +37,35 @@ def _rebuild(view: View, cards: Mapping[str, Card], dice: Dice) -> Iterator[tupl
             facts = _ram(event, card, cards[event["target"]], dice)
         elif event["code"] == "hit" and all_open:
             shot = shots.pop(0) if shots else "no shot"
-            facts = _hit(event, cards[event["by"]], card, _Rebuilt(dice, shot))
+            facts = _hit(event, cards[event["by"]], card, Cup(dice, "open", shot))
         elif event["code"] == "detonation" and all_open:
-            roll = _Rebuilt(dice, shot)
+            roll = Cup(dice, "open", shot)
             [die] = roll(f"detonation/{event['cell'][1]}", 1)
             facts = {"exploded": die < card.weapons[event["weapon"]].detonate, "rolls": roll.rolls}
         if facts is not None:
-            yield index, {"round": event["round"], **facts}
+            yield index, facts
 
 
 def _salvo(event: Event, card: Card, dice: Dice) -> tuple[Event, list[str]]:
     mount = card.mounts[event["mount"] - 1]
     label = labels.salvo(event["round"], slug(event["ship"]), mount.number)
-    roll = _Rebuilt(dice, label)
+    roll = Cup(dice, "open", label)
     need = mount.weapon.to_hit(event["range"])
     # Fewer shots than the full rate mean that ammunition ran out, which the enemy cannot check.
     count = min(len(event["rolls"][0]["dice"]), mount.barrels * mount.weapon.shots)
-    hits = shots_that_hit(roll("hit", count), need) if need else []
-    if hits and event["halved"]:
-        hits = confirmed(hits, roll("confirm", len(hits)))
+    hits = roll_to_hit(count, need, event["halved"], roll) if need else []
     facts = {"weapon": mount.weapon.code, "need": need, "hits": len(hits), "rolls": roll.rolls}
     return facts, [labels.shot(label, number) for number in hits]
 
 
 def _ram(event: Event, card: Card, target: Card, dice: Dice) -> Event:
-    roll = _Rebuilt(dice, labels.ram(event["round"], slug(event["ship"])))
+    roll = Cup(dice, "open", labels.ram(event["round"], slug(event["ship"])))
     need = ram_value(card, event["speed"], target)
     pierced, section = pierce(need, target, roll)
     return {"need": need, "pierced": pierced, "section": section, "rolls": roll.rolls}
 
 
-def _hit(event: Event, firer: Card, target: Card, roll: _Rebuilt) -> Event:
+def _hit(event: Event, firer: Card, target: Card, roll: Cup) -> Event:
     weapon = firer.weapons[event["weapon"]]
     cell = locate(target.blueprint, weapon.torpedo, roll)
     result = event["result"]

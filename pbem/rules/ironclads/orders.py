@@ -4,45 +4,47 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
-from pbem.reading.shapes import QUOTE, UNQUOTE, Typed, Whole, fault
+from pbem.reading.shapes import UNQUOTE, Typed, Whole, fault
+from pbem.rules.fields import Mention, Mentions
 from pbem.rules.ironclads.compass import MOVES_A_TURN, POINTS
 
 NEAREST = "nearest"
 GUNS = "guns"
 TORPEDOES = "torpedoes"
 MAX_SHIPS = 1000
+MAX_MOUNTS = 100
 MAX_CABLES = 100_000
 
 
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str | int) else value
+def _not_degrees(value: object) -> object:
+    if type(value) is int and value >= POINTS:
+        raise fault("not_a_heading", value=value)
+    return value
 
 
 def _as_pair(value: object) -> object:
     return [value["x"], value["y"]] if isinstance(value, dict) and value.keys() == {"x", "y"} else value
 
 
-Name = Annotated[str, Field(min_length=1, max_length=100), QUOTE]
-Names = Annotated[list[Name], Field(max_length=100), BeforeValidator(_as_list)]
 Knots = Annotated[Whole, Field(ge=0, le=99), UNQUOTE]
 Points = Annotated[Whole, Field(ge=0, le=POINTS), UNQUOTE]
-Course = Annotated[Whole, Field(ge=0, le=POINTS - 1), UNQUOTE]
+Course = Annotated[Whole, Field(ge=0, le=POINTS - 1), BeforeValidator(_not_degrees), UNQUOTE]
 Cables = Annotated[Whole, Field(ge=0, le=MAX_CABLES), UNQUOTE]
 Coordinate = Annotated[Whole, Field(ge=-MAX_CABLES, le=MAX_CABLES), UNQUOTE]
 Position = Annotated[list[Coordinate], Field(min_length=2, max_length=2), BeforeValidator(_as_pair)]
-MountNumber = Annotated[Whole, Field(ge=1), UNQUOTE]
+MountNumber = Annotated[Whole, Field(ge=1, le=MAX_MOUNTS), UNQUOTE]
 
 
 class Fire(Typed):
     """One line of a fire plan. Each mount takes the first target, of the first line, that it can fire at."""
 
-    at: Names = Field(
+    at: Mentions = Field(
         default=[NEAREST], description='Enemy ships by name, or "nearest", in order of preference.'
     )
-    weapons: Names | None = Field(
+    weapons: Annotated[Mentions, Field(min_length=1)] | None = Field(
         default=None, description='Weapon codes, "guns" or "torpedoes". Default: all.'
     )
-    mounts: Annotated[list[MountNumber], Field(max_length=200)] | None = Field(
+    mounts: Annotated[list[MountNumber], Field(min_length=1, max_length=MAX_MOUNTS)] | None = Field(
         default=None, description="Mounts by their numbers on the card. Default: all."
     )
     within: Cables | None = Field(default=None, description="Hold fire beyond this many cables.")
@@ -81,8 +83,8 @@ class Steer(Typed):
 
     course: Course | None = Field(default=None, description="A heading, in points clockwise from north.")
     go_to: Position | None = Field(default=None, description="[east, north] in cables.")
-    follow: Name | None = Field(default=None, description="A friendly ship to keep station astern of.")
-    close: Name | None = Field(default=None, description='An enemy ship, or "nearest".')
+    follow: Mention | None = Field(default=None, description="A friendly ship to keep station astern of.")
+    close: Mention | None = Field(default=None, description='An enemy ship, or "nearest".')
     range: Cables | None = Field(default=None, description="The range to close to. Default 0: run her down.")
     speed: Knots | None = Field(default=None, description="Default: the speed last ordered.")
 
@@ -98,11 +100,13 @@ class Steer(Typed):
 class ShipOrders(Typed):
     """`steer`, `fire` and `ram` stand until replaced; null puts one back as it was at the start."""
 
-    ship: Name
+    ship: Mention
     moves: list[Move] = Field(default=[], max_length=MOVES_A_TURN)
     steer: Steer | None = None
     fire: FirePlan | None = Field(default=None, description="[] holds fire.")
-    ram: Names | None = Field(default=None, description='Enemy ships, or "nearest", to ram whenever legal.')
+    ram: Mentions | None = Field(
+        default=None, description='Enemy ships, or "nearest", to ram whenever legal.'
+    )
 
 
 class Orders(Typed):

@@ -1,6 +1,5 @@
 """The ram (RAM-1 to RAM-6, A27 to A31)."""
 
-from pbem.protocol.dice import Roll
 from pbem.rules.ironclads import labels, sight
 from pbem.rules.ironclads.action import Action
 from pbem.rules.ironclads.cards import Card
@@ -74,12 +73,7 @@ def ram(action: Action, ship: Ship) -> None:
 
 
 def _strike(action: Action, ship: Ship, target: Ship, value: int) -> None:
-    rolls: list[Roll] = []
-
-    def roll(purpose: str, count: int) -> list[int]:
-        rolls.append(action.roll("open", f"{labels.ram(action.round, ship.id)}/{purpose}", count))
-        return rolls[-1]["dice"]
-
+    roll = action.cup("open", labels.ram(action.round, ship.id))
     pierced, section = pierce(value, target.card, roll)
     action.tell_both(
         ship,
@@ -89,7 +83,7 @@ def _strike(action: Action, ship: Ship, target: Ship, value: int) -> None:
         need=value,
         pierced=pierced,
         section=section,
-        rolls=rolls,
+        rolls=roll.rolls,
     )
     ship.speed = ship.circling = 0  # A31
     sight.observe(action, ship, 0)

@@ -4,11 +4,11 @@ import re
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
+from pydantic import BeforeValidator, Field, StrictBool
 
 from pbem.protocol.records import MAX_SEATS
-from pbem.reading.names import slug
-from pbem.reading.shapes import QUOTE, UNQUOTE, Typed, Whole, fault
+from pbem.reading.shapes import UNQUOTE, TomlFile, Typed, Whole, fault
+from pbem.rules.fields import FOLD, Id, Name
 from pbem.rules.ironclads.compass import ASTERN, CABLE
 from pbem.rules.ironclads.location import MOST_PLACES
 from pbem.rules.ironclads.orders import MAX_CABLES, MAX_SHIPS, Course, Knots
@@ -25,22 +25,8 @@ def _length(value: object) -> int:
     return int(value * CABLE)
 
 
-def _name(value: str) -> str:
-    name = " ".join(value.split())
-    if not slug(name) or not name.isprintable():
-        raise fault("not_a_name", value=ascii(name))
-    return name
-
-
-def _folded(value: object) -> object:
-    return slug(value) if isinstance(value, str) else value
-
-
-FOLD = BeforeValidator(_folded)
 Length = Annotated[int, BeforeValidator(_length)]
 Place = tuple[Length, Length]
-Name = Annotated[str, Field(max_length=80), QUOTE, AfterValidator(_name)]
-Id = Annotated[str, Field(pattern="^[a-z0-9-]{1,32}$"), FOLD, QUOTE]
 Face = Annotated[Whole, Field(ge=0, le=6), UNQUOTE]
 Need = Annotated[Whole, Field(ge=1, le=6), UNQUOTE]
 Few = Annotated[Whole, Field(ge=1, le=MOST_PLACES), UNQUOTE]
@@ -128,7 +114,7 @@ class ShipFile(Typed):
     speed: Knots
 
 
-class Catalogue(Typed):
+class Catalogue(TomlFile):
     classes: list[ClassFile] = Field(default=[], max_length=MAX_SHIPS)
     weapons: list[WeaponFile] = Field(default=[], max_length=200)
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from pbem.protocol.dice import Dice
 from pbem.reading.names import name_key
-from pbem.rules.ironclads import gunnery, movement, ram, sight
+from pbem.rules.ironclads import gunnery, movement, ram, sight, victory
 from pbem.rules.ironclads.action import Action, Witnessed
 from pbem.rules.ironclads.compass import MOVES_A_TURN
 from pbem.rules.ironclads.handling import manoeuvre
@@ -36,22 +36,27 @@ def awaiting(state: State) -> list[str]:
 
 
 def resolve(state: State, orders: Mapping[str, Orders], dice: Dice) -> tuple[State, list[Witnessed]]:
-    state = state.copy()
-    state.turn += 1
-    action = Action(state, dice)
+    action = Action(state.copy(), dice)
+    action.state.turn += 1
     listed = {seat: _take_orders(action, seat, each) for seat, each in orders.items()}
-    if state.setting.tabletop:
-        action.round = 1
-        for seat, script in listed.items():
-            ship, moves = _tabletop_choice(action, seat, script)
-            _play_move(action, ship, moves[0] if moves else None)
-        return state, action.events
-    scripts = [_side_script(action, side, listed) for side in state.setting.sides]
+    for round_, ship, move in (_tabletop_move if state.setting.tabletop else _rounds)(action, listed):
+        action.round = round_
+        _play_move(action, ship, move)
+    victory.announce_cripples(action, state)
+    return action.state, action.events
+
+
+def _rounds(action: Action, listed: Mapping[str, Script]) -> Iterator[tuple[int, Ship, Move | None]]:
+    scripts = [_side_script(action, side, listed) for side in action.setting.sides]
     for index in range(MOVES_A_TURN):
-        action.round = index + 1
         for ship, moves in _alternate(scripts):
-            _play_move(action, ship, moves[index] if index < len(moves) else None)
-    return state, action.events
+            yield index + 1, ship, moves[index] if index < len(moves) else None
+
+
+def _tabletop_move(action: Action, listed: Mapping[str, Script]) -> Iterator[tuple[int, Ship, Move | None]]:
+    for seat, script in listed.items():
+        ship, moves = _tabletop_choice(action, seat, script)
+        yield 1, ship, moves[0] if moves else None
 
 
 def adopt(ship: Ship, orders: ShipOrders) -> None:
@@ -68,7 +73,7 @@ def adopt(ship: Ship, orders: ShipOrders) -> None:
 
 
 def _take_orders(action: Action, seat: str, orders: Orders) -> Script:
-    own = {name_key(ship.name): ship for ship in action.state.ships if ship.seat == seat}
+    own = {name_key(ship.name): ship for ship in action.fleets[action.setting.side_of[seat]]}
     script = []
     for each in orders.ships:
         ship = own[name_key(each.ship)]

@@ -14,6 +14,7 @@ class StandingOrders(TypedDict):
     fire: list[Document]
     ram: list[str]
     speed: int
+    held_speed: int | None
 
 
 class ShipSheet(TypedDict):
@@ -78,6 +79,7 @@ def _standing_orders(ship: Ship) -> StandingOrders:
         "fire": [line.model_dump(exclude_none=True) for line in ship.fire],
         "ram": list(ship.ram),
         "speed": ship.ordered_speed,
+        "held_speed": ship.held_speed,
     }
 
 
@@ -105,7 +107,7 @@ def read_ship(sheet: ShipSheet, cards: Mapping[str, Card]) -> Ship:
         ship.steer = Steer.model_validate(orders["steer"]) if orders["steer"] else None
         ship.fire = tuple(map(Fire.model_validate, orders["fire"]))
         ship.ram = tuple(orders["ram"])
-        ship.ordered_speed = orders["speed"]
+        ship.ordered_speed, ship.held_speed = orders["speed"], orders["held_speed"]
     return ship
 
 

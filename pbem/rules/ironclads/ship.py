@@ -46,6 +46,8 @@ class Ship:
     ordered_speed: int
     """What a `steer` order with no speed of its own works back up to."""
     ammunition: dict[str, int]
+    held_speed: int | None = None
+    """What a ship with no `steer` order works back up to after she has turned to keep clear."""
     circling: int = 0
     """Points turned each move, negative to port."""
     status: Status = "afloat"

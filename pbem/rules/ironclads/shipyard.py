@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from pbem.errors import Problem, error
-from pbem.reading.names import name_key, nearest_names
+from pbem.reading.names import name_key
+from pbem.rules.fields import undefined
 from pbem.rules.ironclads.blueprint import EMPTY, TOP_DECK, Blueprint
 from pbem.rules.ironclads.cards import Beam, MountData, WeaponData
 from pbem.rules.ironclads.location import MOST_PLACES
-from pbem.rules.ironclads.orders import GUNS, TORPEDOES
+from pbem.rules.ironclads.orders import GUNS, MAX_MOUNTS, TORPEDOES
 from pbem.rules.ironclads.scenario import ClassData
 from pbem.rules.ironclads.scenario_file import ClassFile, WeaponFile
 
@@ -86,6 +87,8 @@ def weapon_problems(weapon: WeaponFile, path: str) -> Iterator[Problem]:
 
 def class_problems(file: ClassFile, weapons: Mapping[str, WeaponFile], path: str) -> list[Problem]:
     problems = list(_deck_problems(file, f"{path}.decks"))
+    if sum(len(line.columns) * len(_BEAMS[line.side]) for line in file.mounts) > MAX_MOUNTS:
+        problems.append(error("too_many_mounts", f"{path}.mounts", limit=MAX_MOUNTS))
     if file.underwater >= len(file.decks):
         problems.append(error("all_under_water", f"{path}.underwater"))
     return problems or list(_mount_problems(file, weapons, path))
@@ -116,9 +119,7 @@ def _mount_problems(file: ClassFile, weapons: Mapping[str, WeaponFile], path: st
     turrets: dict[int, str] = {}
     for index, line in enumerate(file.mounts):
         where = f"{path}.mounts[{index}]"
-        if line.weapon not in weapons:
-            nearest = nearest_names(line.weapon, weapons)
-            yield error("undefined", f"{where}.weapon", what="weapon", name=line.weapon, nearest=nearest)
+        yield from undefined("weapon", line.weapon, list(weapons), f"{where}.weapon")
         if line.arc[0] > line.arc[1]:
             yield error("arc_backwards", f"{where}.arc")
         for column in line.columns:

@@ -42,10 +42,12 @@ def observe(action: Action, ship: Ship, speed: int | None) -> None:
 
 
 def observe_again(action: Action, ship: Ship) -> None:
-    """After a change to a ship that has not moved, if her enemy is watching."""
+    """After a hit. One that changed nothing on deck 1 must leave no trace, not even in the contact's date."""
     contact = action.contact_on(ship)
     if contact is not None and contact.in_sight:
-        observe(action, ship, contact.speed)
+        on_deck = (_on_top_deck(ship.damaged), _on_top_deck(ship.silenced))
+        if on_deck != (contact.wrecked, contact.silenced):
+            observe(action, ship, contact.speed)
 
 
 def look_for(action: Action, ships: Iterable[Ship]) -> None:

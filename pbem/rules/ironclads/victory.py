@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from pbem.rules.interface import Outcome
+from pbem.rules.ironclads.action import Action
 from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.state import State
 
@@ -17,7 +18,8 @@ def is_crippled(ship: Ship) -> bool:
     """Only the score cares: a crippled ship fights on."""
     helpless = ship.steering_lost or ship.status == "aground" or ship.engines_lost
     if not ship.card.blueprint.sectioned:
-        return helpless or ship.max_speed == 0 or not any(map(ship.can_fire, ship.card.mounts))
+        disarmed = bool(ship.card.mounts) and not any(map(ship.can_fire, ship.card.mounts))
+        return helpless or ship.max_speed == 0 or disarmed
     piercing = [mount for mount in ship.card.mounts if mount.weapon.pierce >= 1 and not mount.weapon.torpedo]
     working = sum(mount.barrels for mount in piercing if ship.can_fire(mount))
     disarmed = 2 * working <= sum(mount.barrels for mount in piercing)
@@ -26,6 +28,18 @@ def is_crippled(ship: Ship) -> bool:
 
 def is_lost(ship: Ship) -> bool:
     return ship.status in ("sunk", "withdrawn") or is_crippled(ship)
+
+
+def announce_cripples(action: Action, before: State) -> None:
+    """A side hears of its own at once. Of an enemy that it has seen it hears only when the battle is over."""
+    over = outcome(action.state) is not None
+    earlier = {ship.name for ship in before.ships if is_crippled(ship)}
+    for ship in sorted(action.state.ships, key=lambda ship: ship.id):
+        if ship.on_map and is_crippled(ship):
+            if ship.name not in earlier:
+                action.tell_inboard(ship, "crippled")
+            if over and action.setting.fog and action.contact_on(ship):
+                action.tell_enemy(ship, "crippled")
 
 
 def score(state: State, side: str) -> Score:

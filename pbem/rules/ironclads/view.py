@@ -88,8 +88,10 @@ class Picture:
     @property
     def command(self) -> list[Ship]:
         """The ships that this seat can give orders to; at the tabletop pace, the longest unmoved first."""
-        ships = [ship for ship in self.fleet if ship.seat == self.view["seat"] and ship.on_map]
-        return sorted(ships, key=lambda ship: ship.moved) if self.tabletop else ships
+        afloat = [ship for ship in self.fleet if ship.on_map]
+        ships = [ship for ship in afloat if ship.seat == self.view["seat"]]
+        # The rotation cannot skip a seat with no ships, for the enemy would know. It moves an ally's.
+        return sorted(ships or afloat, key=lambda ship: ship.moved) if self.tabletop else ships
 
     def bridge(self, ship: Ship) -> Bridge:
         friends = [other for other in self.fleet if other.on_map and other.name != ship.name]

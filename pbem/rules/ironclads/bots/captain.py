@@ -8,7 +8,7 @@ from pbem.rules.ironclads.blueprint import TOP_DECK
 from pbem.rules.ironclads.cards import Card, Mount
 from pbem.rules.ironclads.compass import ABEAM, CABLE, Point, distance, run
 from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES
-from pbem.rules.ironclads.ram import ram_value, unfit_to_ram
+from pbem.rules.ironclads.ram import REACH, ram_value, unfit_to_ram
 from pbem.rules.ironclads.ship import ON_MAP, Contact, Ship
 from pbem.rules.ironclads.view import Picture, View
 
@@ -51,7 +51,7 @@ def _fight(picture: Picture, ship: Ship, enemies: list[Contact]) -> Document:
     ]
     cables = 0 if can_ram and _ram_is_better(ship, target) else _best_range(ship, target)
     orders = _sail(picture, ship, {"close": target.name, "range": cables, "speed": ship.max_speed})
-    return orders | {"fire": fire, "ram": worth_ramming[:10] if can_ram else []}
+    return orders | {"fire": fire, "ram": worth_ramming[:10] if can_ram and cables * CABLE <= REACH else []}
 
 
 def _has(ship: Ship, *, torpedo: bool) -> bool:
