@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schemas clean
+.PHONY: demo test lint generated clean
 
 demo: .venv/installed
 	$(BIN)/pbem demo
@@ -15,8 +15,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --strict pbem
 	$(BIN)/lint-imports
 
-schemas: .venv/installed
+generated: .venv/installed
 	$(BIN)/python -m pbem.schemas orders_schema
+	$(BIN)/python tools/rulebook.py
 
 clean:
 	rm -rf .venv .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache dist

@@ -39,9 +39,7 @@ def play_demo(folder: Path, referee: Referee, on_turn: Callable[[int], None]) ->
         (folder / each).mkdir(parents=True)
     keys = {seat: write_key_pair(folder / "keys" / seat) for seat in referee.side_of}
     create_game(
-        folder / "game",
-        referee,
-        [Player(seat, PublicKey.of(key), gm_holds=True) for seat, key in keys.items()],
+        folder / "game", referee, [Player(seat, PublicKey.of(key), gm_holds=True) for seat, key in keys.items()]
     )
     record = folder / "export.jsonl"
     with open_game(folder / "game") as game:

@@ -18,9 +18,7 @@ def schemas() -> dict[str, str]:
     for name in ruleset_names():
         for kind, envelope in (("draft", Draft), ("signed", SignedOrders)):
             orders = (find_ruleset(name).orders_model, ...)
-            model = create_model(
-                f"{name} {kind} orders", __base__=envelope, __doc__=envelope.__doc__, orders=orders
-            )
+            model = create_model(f"{name} {kind} orders", __base__=envelope, __doc__=envelope.__doc__, orders=orders)
             schema = {"$schema": _DIALECT, **model.model_json_schema()}
             texts[f"{name}.{kind}.schema.json"] = json.dumps(schema, indent=2, sort_keys=True) + "\n"
     return texts

@@ -120,6 +120,4 @@ def _describe_replay(replay: Replay, verdict: Verdict) -> None:
     elif shipped is None:
         verdict.notes.append(f"the scenario, {name}, is the GM's own and not a shipped one")
     else:
-        verdict.notes.append(
-            f"the scenario is called {name}, but it DIFFERS from the shipped one of that name"
-        )
+        verdict.notes.append(f"the scenario is called {name}, but it DIFFERS from the shipped one of that name")

@@ -45,9 +45,7 @@ class History:
         entry = read_entry(document)
         digest = self._signed_by_gm(document)
         if entry.index != self.last.index + 1:
-            raise Failure(
-                f"entry {entry.index} follows entry {self.last.index}: entries are missing or out of order"
-            )
+            raise Failure(f"entry {entry.index} follows entry {self.last.index}: entries are missing or out of order")
         if entry.prev != self.head:
             raise Failure("it does not link to the entry before it, so the two are from different histories")
         if entry.time < self.last.time:

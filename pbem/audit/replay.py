@@ -25,18 +25,12 @@ class Replay:
         self.history = history
         genesis = history.genesis
         if reveal.turn != history.open_turn - 1:
-            raise Failure(
-                f"the reveal is for turn {reveal.turn}, but the log's last turn is {history.open_turn - 1}"
-            )
+            raise Failure(f"the reveal is for turn {reveal.turn}, but the log's last turn is {history.open_turn - 1}")
         self.sealed_seeds = _seeds_up_to(bytes.fromhex(reveal.sealed_seed), reveal.turn)
         if earlier_seed(self.sealed_seeds[0]).hex() != genesis.anchors.sealed:
-            raise Failure(
-                "the revealed sealed seed is not the one that was committed to before the game", entry=0
-            )
+            raise Failure("the revealed sealed seed is not the one that was committed to before the game", entry=0)
         if scenario_commitment(self.sealed_seeds[0], reveal.scenario) != genesis.scenario_commitment:
-            raise Failure(
-                "the revealed scenario is not the one that was committed to before the game", entry=0
-            )
+            raise Failure("the revealed scenario is not the one that was committed to before the game", entry=0)
         self.ruleset = find_ruleset(genesis.ruleset, genesis.rules_version)
         self.scenario = cast(Scenario, reveal.scenario)
         with _unplayable(history.turns[0].entry):
@@ -81,9 +75,7 @@ class Replay:
             for seat, file in files.items():
                 self._vet(table, close, seat, file)
             seeds = bytes.fromhex(entry.open_seed), self.sealed_seeds[entry.turn]
-            return self.referee.play(
-                table, files, turn_dice(*seeds, self.history.game, entry.turn, close.digests)
-            )
+            return self.referee.play(table, files, turn_dice(*seeds, self.history.game, entry.turn, close.digests))
 
     def _files_of(self, close: Close, documents: Iterator[Any]) -> dict[str, Document]:
         wanted = {named: seat for seat, named in close.digests.items() if named}
@@ -98,9 +90,7 @@ class Replay:
             try:
                 verify(value, self.history.keys[seat])
             except BadSignature as fault:
-                raise Failure(
-                    f"the order file of {seat}: {fault}", entry=close.index, turn=close.turn
-                ) from None
+                raise Failure(f"the order file of {seat}: {fault}", entry=close.index, turn=close.turn) from None
             check_size(value)
             files[seat] = value
         return files
@@ -127,9 +117,7 @@ class Replay:
         with _unplayable(entry):
             commitments = table.commitments(self.sealed_seeds[entry.turn])
         if false := [seat for seat in sorted(entry.views) if entry.views[seat] != commitments[seat]]:
-            cause = (
-                f"the view or press sent to {', '.join(false)} is not what the rules, orders and dice give"
-            )
+            cause = f"the view or press sent to {', '.join(false)} is not what the rules, orders and dice give"
         elif (entry.outcome and entry.outcome.model_dump()) != table.outcome:
             cause = "the outcome is not what the rules, orders and dice give"
         elif entry.awaiting != table.awaiting:

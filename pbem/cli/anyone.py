@@ -27,9 +27,7 @@ def demo(folder: Path | None, scenario: str, options: tuple[tuple[str, str], ...
     names = (Path("pbem-demo" if number == 1 else f"pbem-demo-{number}") for number in count(1))
     folder = folder or next(name for name in names if not name.exists())
     tell(f"Bots are playing {referee.scenario['title']} in {folder}")
-    played = play_demo(
-        folder, referee, lambda turn: tell(f"  turn {turn}: orders signed, accepted and resolved")
-    )
+    played = play_demo(folder, referee, lambda turn: tell(f"  turn {turn}: orders signed, accepted and resolved"))
     print_verdict(played.export, played.verdict)
     say(f"\nOpen this report in a browser (every turn's is beside it):\n  {played.report.resolve()}")
     if played.verdict.failure:

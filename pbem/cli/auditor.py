@@ -52,15 +52,9 @@ def print_verdict(file: Path, verdict: "Verdict") -> None:
         for holder, key in keys.items():
             say(f"  Key:     {PublicKey.parse(key).fingerprint} {holder}")
         if not failure:
-            result = (
-                words_for(genesis.ruleset).outcome(verdict.outcome) if verdict.outcome else "Still running."
-            )
+            result = words_for(genesis.ruleset).outcome(verdict.outcome) if verdict.outcome else "Still running."
             say(f"  Head:    {verdict.head}\n  Turns:   {verdict.turn}\n  Result:  {result}")
-    for heading, lines in (
-        ("Checked", verdict.checked),
-        ("Not checked", verdict.unchecked),
-        ("Note", verdict.notes),
-    ):
+    for heading, lines in (("Checked", verdict.checked), ("Not checked", verdict.unchecked), ("Note", verdict.notes)):
         if lines:
             say(f"  {heading}:" + "".join(f"\n    - {line}" for line in lines))
 

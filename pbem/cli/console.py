@@ -12,9 +12,7 @@ import click
 from pbem.errors import Problem, Refusal, Rejected
 
 PATH = click.Path(path_type=Path, readable=False)
-output_option = click.option(
-    "-o", "--output", type=PATH, metavar="FILE", help="Write here, not to standard output."
-)
+output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write here, not to standard output.")
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 

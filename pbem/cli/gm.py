@@ -38,14 +38,10 @@ def _opened(folder: Path, *, every_turn: bool = False) -> Iterator["Game"]:
 @click.command()
 @game_argument
 @click.option("--scenario", required=True, metavar="NAME|FILE", help="See `pbem scenarios`.")
-@click.option(
-    "--player", "players", type=Pair(), multiple=True, metavar="SEAT=KEY.pub[,EMAIL]", help="One a seat."
-)
+@click.option("--player", "players", type=Pair(), multiple=True, metavar="SEAT=KEY.pub[,EMAIL]", help="One a seat.")
 @options_option
 @click.option("--title", help="Default: the scenario's.")
-@click.option(
-    "--gm-holds", multiple=True, metavar="SEAT", help="Tell the players that you hold this seat's key."
-)
+@click.option("--gm-holds", multiple=True, metavar="SEAT", help="Tell the players that you hold this seat's key.")
 def new(
     folder: Path,
     scenario: str,
@@ -64,12 +60,8 @@ def new(
     referee = read_scenario(scenario, options)
     for seat in gm_holds:
         if find_name(seat, referee.side_of) is None:
-            raise Refusal(
-                f"--gm-holds: there is no seat {seat!r}; the seats are {', '.join(referee.side_of)}"
-            )
-    create_game(
-        folder, referee, [_player(*each, find_name(each[0], gm_holds) is not None) for each in players], title
-    )
+            raise Refusal(f"--gm-holds: there is no seat {seat!r}; the seats are {', '.join(referee.side_of)}")
+    create_game(folder, referee, [_player(*each, find_name(each[0], gm_holds) is not None) for each in players], title)
     with _opened(folder) as game:
         say(f"Created {game.genesis.title} in {folder}\nGame id: {game.id}")
         _print_reports(game, 0)
@@ -137,9 +129,7 @@ def _answer(game: "Game", file: Path, read: "Reader", as_json: bool) -> bool:
         answer += ", who asks you to wait for the deadline"
     if as_json:
         deliver([as_line(receipt)], None)
-    (say if receipt["accepted"] and not as_json else tell)(
-        f"{file}: {answer}{listed(problems, game.ruleset.name)}"
-    )
+    (say if receipt["accepted"] and not as_json else tell)(f"{file}: {answer}{listed(problems, game.ruleset.name)}")
     if intake.cites_strange_head(problems):
         _alert([receipt["seat"]])
     return bool(receipt["accepted"])
@@ -156,9 +146,7 @@ def _alert(seats: list[str]) -> None:
 
 @click.command()
 @game_argument
-@click.option(
-    "--turn", type=click.IntRange(0), metavar="N", help="Only turn N; do nothing if it is already resolved."
-)
+@click.option("--turn", type=click.IntRange(0), metavar="N", help="Only turn N; do nothing if it is already resolved.")
 @click.option("--force", is_flag=True, help="Give silent seats their default orders.")
 def resolve(folder: Path, turn: int | None, force: bool) -> None:
     """Resolve the next turn and write its reports.
@@ -179,10 +167,7 @@ def resolve(folder: Path, turn: int | None, force: bool) -> None:
         if before is None:
             say(f"Turn {turn} is already resolved.")
             return
-        say(
-            f"Resolved turn {turn}"
-            + (f", with defaults for {', '.join(before.missing)}." if before.missing else ".")
-        )
+        say(f"Resolved turn {turn}" + (f", with defaults for {', '.join(before.missing)}." if before.missing else "."))
         if waiting := [seat for seat, file in before.files.items() if file.get("wait")]:
             tell(f"Note: {', '.join(waiting)} had asked you to wait for the deadline.")
         file_reports(game)

@@ -19,9 +19,7 @@ MAX_REPORT_BYTES = 256 * 1024 * 1024
 class Pair(click.ParamType[tuple[str, str]]):
     name = "pair"
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[str, str]:
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[str, str]:
         name, equals, rest = str(value).partition("=")
         if not (name.strip() and equals and rest.strip()):
             self.fail(f"{value!r} should be {param.metavar if param else 'NAME=VALUE'}", param, ctx)
@@ -29,12 +27,7 @@ class Pair(click.ParamType[tuple[str, str]]):
 
 
 options_option = click.option(
-    "--option",
-    "options",
-    type=Pair(),
-    multiple=True,
-    metavar="NAME=VALUE",
-    help="Such as fog=off. Repeatable.",
+    "--option", "options", type=Pair(), multiple=True, metavar="NAME=VALUE", help="Such as fog=off. Repeatable."
 )
 
 

@@ -82,9 +82,7 @@ def check(orders: Path, report: Path) -> None:
 @click.command()
 @click.argument("draft", type=PATH)
 @click.option("--key", "key_file", type=PATH, required=True, metavar="FILE", help="Your private key.")
-@click.option(
-    "--report", type=PATH, metavar="REPORT", help="Sign only what passes `check` against this report."
-)
+@click.option("--report", type=PATH, metavar="REPORT", help="Sign only what passes `check` against this report.")
 @click.option("--armor", is_flag=True, help="As a block to paste into a mail.")
 @click.option("--revision", type=click.IntRange(0), metavar="N", help="Default: the time in milliseconds.")
 @output_option
@@ -105,9 +103,7 @@ def sign(
 
     opened = read_report(report) if report else None
     with about(key_file):
-        key = read_private_key(
-            key_file, lambda: click.prompt(f"Passphrase for {key_file}", hide_input=True, err=True)
-        )
+        key = read_private_key(key_file, lambda: click.prompt(f"Passphrase for {key_file}", hide_input=True, err=True))
     with about(draft):
         signed = sign_draft(read_orders(draft), key, revision)
         if opened and (problems := drafts.check(signed, opened)):

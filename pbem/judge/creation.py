@@ -34,11 +34,7 @@ class Player:
 
 
 def create_game(
-    folder: Path,
-    referee: Referee,
-    players: Sequence[Player],
-    title: str | None = None,
-    vault: Vault | None = None,
+    folder: Path, referee: Referee, players: Sequence[Player], title: str | None = None, vault: Vault | None = None
 ) -> None:
     """The folder appears whole or not at all. Report files follow from `file_reports`."""
     seated = _seated(referee, players)
@@ -71,9 +67,7 @@ def _seated(referee: Referee, players: Sequence[Player]) -> dict[str, Player]:
             raise Refusal(f"{player.email!r}, given for {seat}, is not a mail address")
         seated[seat] = player
     if empty := [seat for seat in seats if seat not in seated]:
-        raise Refusal(
-            f"every seat needs a player: add {' '.join(f'--player {seat}=KEY.pub' for seat in empty)}"
-        )
+        raise Refusal(f"every seat needs a player: add {' '.join(f'--player {seat}=KEY.pub' for seat in empty)}")
     return seated
 
 

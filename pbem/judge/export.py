@@ -20,11 +20,6 @@ def export(game: Game, full: bool = False) -> Generator[bytes, None, None]:
             yield as_line(entry)
         if full:
             yield as_line(
-                {
-                    "format": REVEAL,
-                    "turn": last.turn,
-                    "sealed_seed": sealed_seed,
-                    "scenario": store.scenario(),
-                }
+                {"format": REVEAL, "turn": last.turn, "sealed_seed": sealed_seed, "scenario": store.scenario()}
             )
             yield from (as_line(store.orders(digest)) for digest in digests)

@@ -46,13 +46,7 @@ class Game:
 @contextmanager
 def open_game(folder: Path) -> Iterator[Game]:
     if not (folder / STORE_FILE).is_file():
-        lack = (
-            f"has no {STORE_FILE}"
-            if folder.is_dir()
-            else "is not a folder"
-            if folder.exists()
-            else "does not exist"
-        )
+        lack = f"has no {STORE_FILE}" if folder.is_dir() else "is not a folder" if folder.exists() else "does not exist"
         raise Refusal(f"{folder} is not a game: it {lack}. `pbem new` creates one")
     with closing(Store(folder / STORE_FILE)) as store:
         yield Game(folder, store)

@@ -58,17 +58,11 @@ def _authenticate(game: Game, document: Document) -> tuple[str, str]:
         if document.get("game") == game.id:
             raise
         named = str(document.get("game"))[:16]
-        raise Refusal(
-            f"these orders are for another game ({named}, not {game.id[:16]}), and {refusal}"
-        ) from None
+        raise Refusal(f"these orders are for another game ({named}, not {game.id[:16]}), and {refusal}") from None
 
 
 def _outranked(document: Document, standing: Document | None) -> list[Problem]:
-    if (
-        standing is None
-        or document["revision"] > standing["revision"]
-        or digest(standing) == digest(document)
-    ):
+    if standing is None or document["revision"] > standing["revision"] or digest(standing) == digest(document):
         return []
     code = "revision_reused" if document["revision"] == standing["revision"] else "older_revision"
     return [error(code, "revision", revision=document["revision"], standing=standing["revision"])]

@@ -24,9 +24,7 @@ def append(store: Store, vault: Vault, previous: Document | None, kind: str, fie
     return signed
 
 
-def record_turn(
-    store: Store, vault: Vault, referee: Referee, turn: int, table: Table, log: list[Document]
-) -> None:
+def record_turn(store: Store, vault: Vault, referee: Referee, turn: int, table: Table, log: list[Document]) -> None:
     """`log` is the genesis entry and all entries since the last turn, which the reports carry."""
     sealed_seed = vault.sealed.seed(turn)
     fields = {
@@ -51,6 +49,4 @@ def record_turn(
         }
         for seat, view in table.views.items()
     }
-    store.keep_turn(
-        turn, referee.save(table), {seat: sign(each, vault.key) for seat, each in reports.items()}
-    )
+    store.keep_turn(turn, referee.save(table), {seat: sign(each, vault.key) for seat, each in reports.items()})

@@ -64,13 +64,9 @@ def _status(game: Game) -> Status:
 
 def _play(game: Game, before: Status, turn: int) -> None:
     store, vault = game.store, game.vault
-    named = {
-        seat: {"digest": digest(file), "signature": file["signature"]} for seat, file in before.files.items()
-    }
+    named = {seat: {"digest": digest(file), "signature": file["signature"]} for seat, file in before.files.items()}
     orders = {seat: named.get(seat) for seat in before.last.awaiting}
-    close = append(
-        store, vault, store.head(), "close", {"turn": turn, "orders": orders, "beacon_round": None}
-    )
+    close = append(store, vault, store.head(), "close", {"turn": turn, "orders": orders, "beacon_round": None})
     digests = Close.model_validate(close).digests
     dice = turn_dice(vault.open.seed(turn), vault.sealed.seed(turn), game.id, turn, digests)
     table = game.referee.play(_table_after(game, turn - 1), before.files, dice)

@@ -118,9 +118,7 @@ class Store:
         self._db.execute("INSERT INTO receipts VALUES (?, ?)", (receipt["orders_digest"], _pack(receipt)))
 
     def receipts(self, orders_digest: str) -> list[Document]:
-        return list(
-            self._all("SELECT document FROM receipts WHERE orders_digest = ? ORDER BY rowid", orders_digest)
-        )
+        return list(self._all("SELECT document FROM receipts WHERE orders_digest = ? ORDER BY rowid", orders_digest))
 
     def note_strange_head(self, turn: int, seat: str, head: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO strange_heads VALUES (?, ?, ?)", (turn, seat, head))
@@ -164,8 +162,7 @@ class Store:
             raise sqlite3.DatabaseError("it is not a pbem store")
         if version > SCHEMA_VERSION:
             raise StoreError(
-                f"{self._path} has schema version {version}, and this release knows {SCHEMA_VERSION}; "
-                "upgrade pbem"
+                f"{self._path} has schema version {version}, and this release knows {SCHEMA_VERSION}; upgrade pbem"
             )
 
     @contextmanager

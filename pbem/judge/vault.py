@@ -25,9 +25,7 @@ class Vault:
     def generate(cls, max_turns: int) -> "Vault":
         length = max(MIN_CHAIN_LENGTH, 2 * max_turns)
         return cls(
-            PrivateKey.generate(),
-            Chain(secrets.token_bytes(32), length),
-            Chain(secrets.token_bytes(32), length),
+            PrivateKey.generate(), Chain(secrets.token_bytes(32), length), Chain(secrets.token_bytes(32), length)
         )
 
     def write(self, folder: Path) -> None:
@@ -51,9 +49,7 @@ class Vault:
             raise _not_this_games(folder / KEY_FILE)
         try:
             seeds = json.loads((folder / SEEDS_FILE).read_bytes())
-            vault = cls(
-                key, *(Chain(bytes.fromhex(seeds[name]), seeds["length"]) for name in ("open", "sealed"))
-            )
+            vault = cls(key, *(Chain(bytes.fromhex(seeds[name]), seeds["length"]) for name in ("open", "sealed")))
             if (vault.open.anchor, vault.sealed.anchor) == (genesis.anchors.open, genesis.anchors.sealed):
                 return vault
         except (ValueError, KeyError, TypeError):

@@ -89,9 +89,7 @@ def _require_awaited(report: OpenReport) -> None:
         raise Refusal("the game is over, and takes no more orders")
     if not report.awaited:
         others = ", ".join(report.entry.awaiting) or "nobody"
-        raise Refusal(
-            f"turn {report.fields.turn + 1} takes no orders from {report.fields.seat}; it awaits {others}"
-        )
+        raise Refusal(f"turn {report.fields.turn + 1} takes no orders from {report.fields.seat}; it awaits {others}")
 
 
 def _draft(report: OpenReport, orders: Document) -> Document:

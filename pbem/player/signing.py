@@ -27,13 +27,7 @@ def sign_draft(value: Any, key: PrivateKey, revision: int | None = None) -> Docu
 def tidy(value: Any) -> Document:
     """The envelope with its loose spellings made exact. The ruleset is as forgiving of `orders` itself."""
     draft = {key: item for key, item in of_format(value, ORDERS).items() if key not in _ADDED_BY_SIGNING}
-    for field, clean in (
-        ("game", _hex),
-        ("head", _hex),
-        ("turn", unquoted),
-        ("seat", _seat),
-        ("press", _press),
-    ):
+    for field, clean in (("game", _hex), ("head", _hex), ("turn", unquoted), ("seat", _seat), ("press", _press)):
         if field in draft:
             draft[field] = clean(draft[field])
     return draft

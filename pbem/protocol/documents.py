@@ -14,13 +14,7 @@ REPORT = "pbem-report/1"
 LOG = "pbem-log/1"
 REVEAL = "pbem-reveal/1"
 
-_CALLED = {
-    ORDERS: "an order file",
-    RECEIPT: "a receipt",
-    REPORT: "a report",
-    LOG: "a log entry",
-    REVEAL: "a reveal",
-}
+_CALLED = {ORDERS: "an order file", RECEIPT: "a receipt", REPORT: "a report", LOG: "a log entry", REVEAL: "a reveal"}
 
 
 def body(document: Document) -> bytes:

@@ -27,9 +27,7 @@ def documents_in(text: str) -> list[Reader]:
         if blocks := armoured_in(text):
             return blocks
         if text.lstrip().startswith("<"):
-            raise Malformed(
-                "this page has no report embedded in it; use the .html or .json file as it was sent"
-            )
+            raise Malformed("this page has no report embedded in it; use the .html or .json file as it was sent")
     return [partial(parse_loose, text)]
 
 

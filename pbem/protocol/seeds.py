@@ -38,9 +38,7 @@ def anchor_of(seed: bytes, turn: int) -> str:
     return earlier_seed(seed, turn + 1).hex()
 
 
-def dice_key(
-    seed: bytes, game: str, turn: int, orders: Mapping[str, str | None], beacon: str | None = None
-) -> bytes:
+def dice_key(seed: bytes, game: str, turn: int, orders: Mapping[str, str | None], beacon: str | None = None) -> bytes:
     return _hmac(seed, canon({"beacon": beacon, "game": game, "orders": dict(orders), "turn": turn}))
 
 

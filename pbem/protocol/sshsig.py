@@ -21,9 +21,7 @@ def sign_digest(key: PrivateKey, namespace: str, digest: str) -> str:
 def verify_digest(key: PublicKey, namespace: str, digest: str, signature: str) -> None:
     signer, signed_for, reserved, hash_name, inner = _unpack(_blob(signature), 5)
     if signer != key.blob:
-        raise BadSignature(
-            f"it is signed by the key {PublicKey(signer).fingerprint}, not by {key.fingerprint}"
-        )
+        raise BadSignature(f"it is signed by the key {PublicKey(signer).fingerprint}, not by {key.fingerprint}")
     if signed_for != namespace.encode():
         raise BadSignature(f"the signature was not made for the namespace {namespace}")
     if hash_name != b"sha256":

@@ -36,13 +36,9 @@ def parse(text: str) -> Any:
         raise Malformed(_describe(fault)) from None
     except _NotWhole as fault:
         [number] = fault.args
-        places = (
-            each.start() for each in re.finditer(rf"{_STRING}|{re.escape(number)}", text) if each[0] == number
-        )
+        places = (each.start() for each in re.finditer(rf"{_STRING}|{re.escape(number)}", text) if each[0] == number)
         line = text.count("\n", 0, next(places, 0)) + 1
-        raise Malformed(
-            f"{number[:40]} at line {line} is not allowed: numbers must be whole, and not huge"
-        ) from None
+        raise Malformed(f"{number[:40]} at line {line} is not allowed: numbers must be whole, and not huge") from None
     except RecursionError:
         raise too_deep() from None
     except (ValueError, ArithmeticError):

@@ -31,9 +31,7 @@ class Table:
         }
 
 
-def turn_dice(
-    open_seed: bytes, sealed_seed: bytes, game: str, turn: int, digests: Mapping[str, str | None]
-) -> Dice:
+def turn_dice(open_seed: bytes, sealed_seed: bytes, game: str, turn: int, digests: Mapping[str, str | None]) -> Dice:
     return TurnDice(dice_key(open_seed, game, turn, digests), dice_key(sealed_seed, game, turn, digests))
 
 
@@ -67,9 +65,7 @@ class Referee:
         resigned = sorted(table.resigned + [seat for seat, file in files.items() if file.get("resign")])
         return self._table(state, events, resigned, files)
 
-    def _table(
-        self, state: Any, events: Sequence[Any], resigned: list[str], files: Mapping[str, Document]
-    ) -> Table:
+    def _table(self, state: Any, events: Sequence[Any], resigned: list[str], files: Mapping[str, Document]) -> Table:
         views = {seat: self.ruleset.view(state, events, seat) for seat in self.side_of}
         letters = [
             {"from": sender, "to": letter["to"], "text": letter["text"]}

@@ -52,9 +52,7 @@ def _misdirection(turn: OpenTurn, file: Draft) -> Iterator[Problem]:
     if turn.over:
         yield error("game_over", "turn")
     elif file.turn != turn.turn:
-        yield error(
-            "stale_turn" if file.turn < turn.turn else "early_turn", "turn", named=file.turn, turn=turn.turn
-        )
+        yield error("stale_turn" if file.turn < turn.turn else "early_turn", "turn", named=file.turn, turn=turn.turn)
     elif file.seat not in turn.awaiting:
         yield error("not_awaited", "seat", seat=file.seat, turn=turn.turn)
     if not turn.in_log(file.head):
@@ -67,9 +65,7 @@ def _press_problems(turn: OpenTurn, file: Draft) -> Iterator[Problem]:
     for index, letter in enumerate(file.press):
         for seat in letter.to:
             if seat not in turn.seats:
-                yield error(
-                    "unknown_seat", f"press[{index}].to", name=seat, nearest=nearest_names(seat, turn.seats)
-                )
+                yield error("unknown_seat", f"press[{index}].to", name=seat, nearest=nearest_names(seat, turn.seats))
 
 
 def _order_problems(turn: OpenTurn, file: Draft) -> list[Problem]:
@@ -78,6 +74,5 @@ def _order_problems(turn: OpenTurn, file: Draft) -> list[Problem]:
     except Rejected as rejected:
         return rejected.problems
     return [
-        replace(problem, path=f"orders.{problem.path}".rstrip("."))
-        for problem in turn.ruleset.check(turn.view, orders)
+        replace(problem, path=f"orders.{problem.path}".rstrip(".")) for problem in turn.ruleset.check(turn.view, orders)
     ]

@@ -61,6 +61,10 @@ def listing(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!")) else ".")
+
+
 def _bare(code: str, args: Mapping[str, Any]) -> str:
     facts = ", ".join(f"{name}: {value}" for name, value in args.items())
     return code.replace("_", " ") + (f" ({facts})" if facts else "")

@@ -68,6 +68,10 @@ class Chance(Protocol):
     def choice(self, items: Sequence[Item], /) -> Item: ...
 
 
+def one_in(odds: int, chance: Chance) -> bool:
+    return chance.randint(1, odds) == 1
+
+
 class Ruleset(Protocol[State, Event, View, Orders]):
     @property
     def name(self) -> str: ...

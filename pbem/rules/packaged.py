@@ -7,7 +7,5 @@ from importlib.resources import files
 @cache
 def packaged(package: str, folder: str) -> dict[str, str]:
     """The text of each file, by its name without `.toml`, in the order of those names."""
-    found = [
-        file for file in files(package).joinpath("data", folder).iterdir() if file.name.endswith(".toml")
-    ]
+    found = [file for file in files(package).joinpath("data", folder).iterdir() if file.name.endswith(".toml")]
     return dict(sorted((file.name.removesuffix(".toml"), file.read_text(encoding="utf-8")) for file in found))

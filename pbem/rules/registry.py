@@ -28,8 +28,7 @@ def find_ruleset(name: str, version: int | None = None) -> AnyRuleset:
         raise Refusal(f"the ruleset {name[:40]!r} is not installed; these are: {', '.join(ruleset_names())}")
     if version is not None and version not in versions:
         raise Refusal(
-            f"version {version} of the {name} rules is not installed (the newest here is {max(versions)}); "
-            "upgrade pbem"
+            f"version {version} of the {name} rules is not installed (the newest here is {max(versions)}); upgrade pbem"
         )
     ruleset: AnyRuleset = versions[version or max(versions)].load()
     return ruleset

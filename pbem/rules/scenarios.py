@@ -69,11 +69,7 @@ def _value_of(option: Option, value: object) -> str | Problem:
     name, values = option.name, option.values
     word = ("on" if value else "off") if isinstance(value, bool) else str(value)
     if not isinstance(values, range):
-        return find_name(word, values) or error(
-            "unknown_option_value", name=name, value=word, nearest=[*values]
-        )
+        return find_name(word, values) or error("unknown_option_value", name=name, value=word, nearest=[*values])
     if isinstance(number := unquoted(word), int) and number in values:
         return str(number)
-    return error(
-        "option_not_a_number", name=name, value=word, unit=option.unit, least=values[0], most=values[-1]
-    )
+    return error("option_not_a_number", name=name, value=word, unit=option.unit, least=values[0], most=values[-1])

@@ -105,9 +105,7 @@ def test_a_false_entry_is_named_with_its_turn_and_cause(record, index, changes, 
 
 def test_orders_forged_for_a_silent_seat_fail_the_public_audit(record):
     forged = sign({"format": "pbem-orders/1"}, record.gm)
-    orders = record.lines[CLOSE_3]["orders"] | {
-        "chile": {"digest": digest(forged), "signature": forged["signature"]}
-    }
+    orders = record.lines[CLOSE_3]["orders"] | {"chile": {"digest": digest(forged), "signature": forged["signature"]}}
     assert "chile did not sign" in failure_after(record, CLOSE_3, orders=orders).cause
 
 
@@ -138,9 +136,7 @@ def test_nothing_follows_an_outcome(record):
 
 
 def test_entries_removed_or_spliced_from_another_history_fail(record):
-    assert (
-        "missing or out of order" in verdict_on(record.lines[:CLOSE_1] + record.lines[CLOSE_2:]).failure.cause
-    )
+    assert "missing or out of order" in verdict_on(record.lines[:CLOSE_1] + record.lines[CLOSE_2:]).failure.cause
     fork = signed_again([*record.lines[:TURN_1], record.lines[TURN_1] | {"weather": "fair"}], record.gm)
     assert "different histories" in verdict_on(fork + record.lines[CLOSE_2:]).failure.cause
 
@@ -149,10 +145,7 @@ def test_a_reveal_that_does_not_fit_the_log_fails(record):
     scenario = record.lines[REVEAL]["scenario"] | {"visibility": 1}
     assert "sealed seed is not the one" in failure_after(record, REVEAL, sealed_seed=OTHER).cause
     assert "scenario is not the one" in failure_after(record, REVEAL, scenario=scenario).cause
-    assert (
-        "last turn is 3"
-        in verdict_on([*record.lines[:REVEAL], record.lines[REVEAL] | {"turn": 2}]).failure.cause
-    )
+    assert "last turn is 3" in verdict_on([*record.lines[:REVEAL], record.lines[REVEAL] | {"turn": 2}]).failure.cause
 
 
 def test_an_order_file_left_out_or_added_fails(record):
@@ -188,8 +181,7 @@ def test_a_change_to_any_one_value_in_a_full_export_fails(record):
 
 
 @pytest.mark.parametrize(
-    "change",
-    [{"turn": 2}, {"head": OTHER}, {"orders": {"ships": [{"ship": "Huáscar", "moves": [{"port": 9}]}]}}],
+    "change", [{"turn": 2}, {"head": OTHER}, {"orders": {"ships": [{"ship": "Huáscar", "moves": [{"port": 9}]}]}}]
 )
 def test_a_judge_that_lets_a_faulty_file_through_fails_the_full_audit(game, monkeypatch, change):
     with monkeypatch.context() as patch:
@@ -215,9 +207,7 @@ def test_a_judge_with_loaded_dice_fails_the_full_audit(monkeypatch):
 
 
 def test_an_edited_scenario_plays_and_passes_but_is_not_taken_for_the_shipped_one():
-    Path("mine.toml").write_text(
-        pbem("scenarios", "angamos").stdout.replace("points = 6", "points = 9"), "utf-8"
-    )
+    Path("mine.toml").write_text(pbem("scenarios", "angamos").stdout.replace("points = 6", "points = 9"), "utf-8")
     game = Game(scenario="mine.toml", seats=["peru", "chile"])
     game.play_turn()
     verdict = verdict_on(game.export("--full"))
@@ -230,9 +220,7 @@ def test_the_command_reads_an_export_as_windows_saves_it_and_fails_if_any_file_f
     Path("empty.jsonl").touch()
     pbem("audit", "good.jsonl")
     out = pbem("audit", "bad.jsonl", "empty.jsonl", "good.jsonl", status=1).stdout
-    assert all(
-        line in out for line in ("bad.jsonl: FAILED at line 14", "the file is empty", "good.jsonl: PASSED")
-    )
+    assert all(line in out for line in ("bad.jsonl: FAILED at line 14", "the file is empty", "good.jsonl: PASSED"))
 
 
 def test_a_line_past_the_limit_is_refused_by_its_limit():

@@ -61,13 +61,7 @@ def test_a_blueprint_places_each_part_by_deck_from_the_top_and_column_from_the_b
     plan = Blueprint(SLOOP["decks"], underwater=1)
     assert (plan.parts[1, 3], plan.parts[1, 6], plan.parts[1, 7]) == ("turret", "funnel", "mast")
     assert plan.engines == {(3, 6), (3, 7), (3, 8)}
-    assert [cell for cell in sorted(plan.armoured) if cell[0] > 1] == [
-        (2, 3),
-        (2, 4),
-        (2, 5),
-        (2, 6),
-        (3, 12),
-    ]
+    assert [cell for cell in sorted(plan.armoured) if cell[0] > 1] == [(2, 3), (2, 4), (2, 5), (2, 6), (3, 12)]
     assert list(plan.underwater_decks) == [3]
 
 

@@ -69,9 +69,7 @@ def test_after_a_move_that_depends_on_the_enemy_a_doubtful_speed_is_only_a_warni
 
 
 def test_orders_that_events_have_overtaken_draw_warnings_only():
-    battle = Battle(
-        blue(), blue("Flag", at=(9, 9)), red(at=(3, 0)), red("Other"), shoals=[box("bar", 20, 30, 20, 30)]
-    )
+    battle = Battle(blue(), blue("Flag", at=(9, 9)), red(at=(3, 0)), red("Other"), shoals=[box("bar", 20, 30, 20, 30)])
     battle.wreck("Red", (3, 2), (3, 3), (3, 4))
     battle.shell(deck=3, section=1, compartment=1)
     battle["Flag"].status, battle["Blue"].max_speed = "sunk", 8

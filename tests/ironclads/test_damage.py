@@ -57,9 +57,7 @@ def test_a_ship_without_sections_skips_that_die_and_her_stern_can_be_hit():
 
 
 @rule("A23")
-@pytest.mark.parametrize(
-    ("section", "die", "cell"), [(5, 1, (1, 10)), (5, 6, (1, 10)), (3, 4, (1, 6)), (1, 2, (2, 2))]
-)
+@pytest.mark.parametrize(("section", "die", "cell"), [(5, 1, (1, 10)), (5, 6, (1, 10)), (3, 4, (1, 6)), (1, 2, (2, 2))])
 def test_deck_1_counts_only_what_stands_in_the_section_and_otherwise_deck_2_is_hit(section, die, cell):
     assert point_blank().shell(deck=1, section=section, compartment=die).damaged == {cell}
 
@@ -79,9 +77,7 @@ def test_armour_is_pierced_on_the_value_or_less_and_only_then_is_damage_rolled(d
 
 @rule("A25")
 def test_penetration_does_not_fall_with_range():
-    assert Battle(blue(), red(at=(10, 0))).shell(deck=2, section=2, compartment=1, pierce=3).damaged == {
-        (2, 3)
-    }
+    assert Battle(blue(), red(at=(10, 0))).shell(deck=2, section=2, compartment=1, pierce=3).damaged == {(2, 3)}
 
 
 @rule("DMG-1", "DMG-2", "CRD-8")
@@ -136,13 +132,10 @@ def test_maximum_speed_stops_at_zero():
 def test_without_steering_she_runs_straight_and_slows_to_a_stop_but_still_fires():
     battle = point_blank(speed=7)
     assert battle.shell(deck=3, section=6, compartment=2, pierce=1).steering_lost
-    assert battle.errors("Red", moves=[{"speed": 7, "port": 1}]) == [
-        "speed_without_steering",
-        "steering_lost",
+    assert battle.errors("Red", moves=[{"speed": 7, "port": 1}]) == ["speed_without_steering", "steering_lost"]
+    assert [(ship.speed, ship.heading) for ship in (battle.move("Red", speed=7, port=1) for _ in range(5))] == [
+        (speed, 0) for speed in (5, 3, 1, 0, 0)
     ]
-    assert [
-        (ship.speed, ship.heading) for ship in (battle.move("Red", speed=7, port=1) for _ in range(5))
-    ] == [(speed, 0) for speed in (5, 3, 1, 0, 0)]
     assert [event["ship"] for event in battle.seen("fire")] == ["Red"]
 
 
@@ -161,9 +154,7 @@ def test_without_engines_she_slows_to_a_stop_but_steers_while_she_has_way():
     assert battle.errors("Red", moves=[{"speed": 12}]) == []
     battle.wreck("Red", (3, 8))
     assert battle.errors("Red", moves=[{"speed": 12}]) == ["engines_lost"]
-    assert [
-        (ship.speed, ship.heading) for ship in (battle.move("Red", speed=12, starboard=1) for _ in range(4))
-    ] == [
+    assert [(ship.speed, ship.heading) for ship in (battle.move("Red", speed=12, starboard=1) for _ in range(4))] == [
         (7, 1),
         (4, 2),
         (1, 3),

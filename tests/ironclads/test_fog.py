@@ -35,20 +35,13 @@ def test_visibility_is_never_below_gun_range():
 
 def test_sight_is_tested_after_every_move_and_a_lost_contact_stays_as_last_seen():
     battle = Battle(blue(), red(at=(69.9, -4), speed=12), pace="mail").play()
-    assert [
-        (event["code"], event["round"]) for event in battle.view()["events"] if event["ship"] == "Red"
-    ] == [
+    assert [(event["code"], event["round"]) for event in battle.view()["events"] if event["ship"] == "Red"] == [
         ("sighted", 1),
         ("lost", 2),
     ]
     battle.play()
     contact = battle.contacts()["Red"]
-    assert (contact["at"], contact["in_sight"], contact["seen"], contact["speed"]) == (
-        [69_900, 0],
-        False,
-        [1, 2],
-        None,
-    )
+    assert (contact["at"], contact["in_sight"], contact["seen"], contact["speed"]) == ([69_900, 0], False, [1, 2], None)
 
 
 def test_her_own_move_can_sight_an_enemy():
@@ -93,11 +86,7 @@ def test_the_firer_sees_her_sink_but_not_how():
 
 def test_a_ship_that_capsizes_unseen_is_not_missed():
     battle = Battle(
-        blue(),
-        red(at=(100, 0), speed=12),
-        red("Other", at=(99, 9)),
-        red("Third", at=(99, 19)),
-        card={"turn": 10},
+        blue(), red(at=(100, 0), speed=12), red("Other", at=(99, 9)), red("Third", at=(99, 19)), card={"turn": 10}
     )
     before = battle.view()
     assert battle.move("Red", port=9, confirm_capsize=True).status == "sunk"
@@ -105,21 +94,14 @@ def test_a_ship_that_capsizes_unseen_is_not_missed():
 
 
 def test_naming_an_unseen_enemy_and_a_made_up_one_give_the_same_answer():
-    orders = {
-        "ship": "Blue",
-        "fire": [{"at": ["Phantom"]}],
-        "ram": ["Phantom"],
-        "steer": {"close": "Phantom"},
-    }
+    orders = {"ship": "Blue", "fire": [{"at": ["Phantom"]}], "ram": ["Phantom"], "steer": {"close": "Phantom"}}
     hidden = Battle(blue(), red(), red("Phantom", at=(150, 0))).problems(orders, {"ship": "Phantom"})
     assert hidden == Battle(blue(), red()).problems(orders, {"ship": "Phantom"})
     assert len(hidden) == 4
 
 
 def test_an_unseen_ship_adds_nothing_to_the_view_not_even_her_card():
-    assert (
-        Battle(blue(), red("Spy", at=(150, 0), card="Launch"), red()).view() == Battle(blue(), red()).view()
-    )
+    assert Battle(blue(), red("Spy", at=(150, 0), card="Launch"), red()).view() == Battle(blue(), red()).view()
 
 
 def test_with_the_fog_off_all_is_seen_and_every_die_is_open_but_orders_stay_private():

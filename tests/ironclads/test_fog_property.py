@@ -53,18 +53,12 @@ def with_other_secrets(state, side, chance):
         ship.steer, ship.fire, ship.ram = Steer(course=chance.randint(0, 31)), (), ("nearest",)
         ship.circling, ship.moved = chance.randint(-4, 4), (chance.randint(0, 9), 1)
         contact = state.contacts[side].get(ship.name)
-        if (
-            ship.on_map
-            and not (contact and contact.in_sight)
-            and (point := somewhere_unseen(state, side, chance))
-        ):
+        if ship.on_map and not (contact and contact.in_sight) and (point := somewhere_unseen(state, side, chance)):
             ship.at, ship.heading, ship.speed = point, chance.randint(0, 31), chance.randint(0, 9)
             if contact is None:
                 ship.name = ship.id = f"renamed-{ship.id}"
     if point := somewhere_unseen(state, side, chance):
-        state.ships.insert(
-            0, replace(state.fleet(enemy)[0], name="Stranger", id="stranger", at=point, status="afloat")
-        )
+        state.ships.insert(0, replace(state.fleet(enemy)[0], name="Stranger", id="stranger", at=point, status="afloat"))
     theirs = state.fleet(enemy)
     chance.shuffle(theirs)
     state.ships = theirs + state.fleet(side)
@@ -125,9 +119,7 @@ def test_whatever_unseen_ships_are_ordered_to_do_the_turn_looks_the_same(chance)
     """The fleets at Tsushima start out of sight. Here the hidden facts change before the turn is played."""
     referee = referee_for("tsushima")
     table = referee.set_up()
-    heaving_to = {
-        "ships": [{"ship": ship.name, "steer": {"course": 16}} for ship in table.state.fleet("russia")]
-    }
+    heaving_to = {"ships": [{"ship": ship.name, "steer": {"course": 16}} for ship in table.state.fleet("russia")]}
     quiet = referee.play(table, {"russia": {"orders": heaving_to}}, TurnDice(*keys_for(0, 1)))
     state = table.state.copy()
     for ship in state.fleet("japan"):
@@ -151,20 +143,11 @@ def test_a_view_shows_an_enemy_only_where_a_friendly_ship_can_see_her_and_no_sea
             view, ours = table.views[seat], {ship.name for ship in table.state.fleet(side)}
             enemies = table.state.fleet(table.state.setting.enemy_of[side])
             assert {each["name"]: tuple(each["at"]) for each in view["contacts"] if each["in_sight"]} == {
-                ship.name: ship.at
-                for ship in enemies
-                if ship.on_map and seen_from(table.state, side, ship.at)
+                ship.name: ship.at for ship in enemies if ship.on_map and seen_from(table.state, side, ship.at)
             }
             for event in view["events"]:
                 if event["ship"] not in ours:
-                    assert event["code"] not in (
-                        "note",
-                        "hit",
-                        "slowed",
-                        "disabled",
-                        "detonation",
-                        "out_of_ammunition",
-                    )
+                    assert event["code"] not in ("note", "hit", "slowed", "disabled", "detonation", "out_of_ammunition")
                     assert event.get("cell", [1])[0] == 1
                     assert all(roll["stream"] == "open" for roll in event.get("rolls", ()))
 

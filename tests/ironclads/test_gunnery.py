@@ -21,9 +21,7 @@ def test_a_shot_hits_on_the_table_value_or_more(gap, die, hits):
 
 
 @rule("FIR-1", "FIR-2", "RUL-3", "A17")
-@pytest.mark.parametrize(
-    ("at", "needs"), [((3, 4), [3]), ((5, 0.001), [5]), ((6, 8), [5]), ((10, 0.001), [])]
-)
+@pytest.mark.parametrize(("at", "needs"), [((3, 4), [3]), ((5, 0.001), [5]), ((6, 8), [5]), ((10, 0.001), [])])
 def test_range_is_centre_to_centre_unrounded_and_band_limits_are_inclusive(at, needs):
     battle = Battle(blue(), red(at=at))
     battle.move()
@@ -47,14 +45,7 @@ def test_land_masks_and_shoals_do_not():
 @rule("FIR-2", "A18")
 @pytest.mark.parametrize(
     ("at", "masked"),
-    [
-        ((4, 0.25), True),
-        ((4, -0.25), True),
-        ((4, 0.251), False),
-        ((7.99, 0), True),
-        ((8, 0), False),
-        ((-2, 0), False),
-    ],
+    [((4, 0.25), True), ((4, -0.25), True), ((4, 0.251), False), ((7.99, 0), True), ((8, 0), False), ((-2, 0), False)],
 )
 def test_a_friend_masks_within_a_quarter_cable_of_the_line_and_nearer_than_the_target(at, masked):
     battle = Battle(blue(), blue("Friend", at=at), red(at=(8, 0)))

@@ -14,8 +14,7 @@ DESTROYER = {"speed": 30, "speed_change": 6, "turn": 10, "turn_cost": 2}
 
 @rule("MOD-1", "MOV-1", "RUL-1", "RUL-2", "A4", "A8")
 @pytest.mark.parametrize(
-    ("heading", "end"),
-    [(0, (0, 3000)), (4, (2121, 2121)), (8, (3000, 0)), (17, (-585, -2942)), (24, (-3000, 0))],
+    ("heading", "end"), [(0, (0, 3000)), (4, (2121, 2121)), (8, (3000, 0)), (17, (-585, -2942)), (24, (-3000, 0))]
 )
 def test_nine_knots_run_exactly_three_cables_along_the_bow(heading, end):
     assert Battle(blue(heading=heading, speed=9), red()).move().at == end
@@ -42,8 +41,7 @@ def test_the_table_of_directions_agrees_with_trigonometry(heading):
 
 @rule("SPD-1", "SPD-3")
 @pytest.mark.parametrize(
-    ("wanted", "made", "errors"),
-    [(11, 11, []), (7, 7, []), (12, 11, ["speed_change"]), (6, 7, ["speed_change"])],
+    ("wanted", "made", "errors"), [(11, 11, []), (7, 7, []), (12, 11, ["speed_change"]), (6, 7, ["speed_change"])]
 )
 def test_speed_changes_by_no_more_than_the_card_allows(wanted, made, errors):
     battle = under_way(9)
@@ -124,9 +122,7 @@ def test_only_a_turn_that_is_really_made_capsizes():
 def test_a_circle_is_paid_for_once_and_then_repeats_for_nothing():
     battle = under_way(10)
     battle.move(port=4, circle=True)
-    assert [
-        (ship.heading, ship.speed) for ship in (battle.move(), battle.order(), battle.move(circle=True))
-    ] == [
+    assert [(ship.heading, ship.speed) for ship in (battle.move(), battle.order(), battle.move(circle=True))] == [
         (24, 6),
         (20, 6),
         (16, 6),

@@ -36,10 +36,7 @@ def test_every_turn_of_a_game_keeps_the_rulesets_promises(name, options):
             assert json.loads(canon(view)) == view
             assert IRONCLADS.view(loaded, [], seat) == view | {"events": []}
             assert IRONCLADS.check_rolls(view, TurnDice(*keys_for(3, turn))) == []
-            for orders in (
-                IRONCLADS.default_orders(view),
-                *(bot(view, chance) for bot in IRONCLADS.bots.values()),
-            ):
+            for orders in (IRONCLADS.default_orders(view), *(bot(view, chance) for bot in IRONCLADS.bots.values())):
                 assert errors_in(IRONCLADS.check(view, Orders.model_validate(orders))) == []
         for ship in table.state.ships:
             assert table.state.setting.chart.hazard_at(ship.at) is None
@@ -77,9 +74,7 @@ def test_silent_fleets_stay_afloat_and_on_the_map_unless_they_are_shot(name):
 @pytest.mark.parametrize("captain", ["austria", "italy"])
 def test_the_captain_beats_the_random_bot_from_either_side(captain):
     styles = {"austria": "random", "italy": "random", captain: "captain"}
-    wins = Counter(
-        tuple(last(playout(referee_for("lissa"), styles, seed)).outcome["winners"]) for seed in range(10)
-    )
+    wins = Counter(tuple(last(playout(referee_for("lissa"), styles, seed)).outcome["winners"]) for seed in range(10))
     assert wins[captain,] >= 8
 
 
@@ -96,10 +91,7 @@ def test_the_random_bot_gives_every_kind_of_order():
 @pytest.mark.parametrize(
     ("code", "lie"),
     [
-        (
-            "fire",
-            lambda event: event["rolls"][0]["dice"].__setitem__(0, event["rolls"][0]["dice"][0] % 6 + 1),
-        ),
+        ("fire", lambda event: event["rolls"][0]["dice"].__setitem__(0, event["rolls"][0]["dice"][0] % 6 + 1)),
         ("fire", lambda event: event["rolls"][0].update(label="round/1/lucky")),
         ("fire", lambda event: event.update(hits=event["hits"] + 1)),
         ("fire", lambda event: event.update(need=event["need"] - 1)),
@@ -112,8 +104,6 @@ def test_check_rolls_finds_a_false_die_label_or_result(code, lie):
         view = deepcopy(table.views["italy"])
         if event := next((each for each in view["events"] if each["code"] == code), None):
             lie(event)
-            assert [each.code for each in IRONCLADS.check_rolls(view, TurnDice(*keys_for(0, turn)))] == [
-                "false_roll"
-            ]
+            assert [each.code for each in IRONCLADS.check_rolls(view, TurnDice(*keys_for(0, turn)))] == ["false_roll"]
             return
     pytest.fail(f"the game had no {code}")

@@ -9,13 +9,9 @@ MISS = {"pierce": [6]}
 THROUGH = {"pierce": [1], "section": [3]}
 
 
-def charge(
-    at=(0, 6), heading=0, speed=0, own_speed=12, own="Sloop", target="Sloop", helpless=True, **changes
-):
+def charge(at=(0, 6), heading=0, speed=0, own_speed=12, own="Sloop", target="Sloop", helpless=True, **changes):
     """A helpless Red has lost her steering, so that if she is stopped she cannot move at all."""
-    battle = Battle(
-        blue(speed=own_speed, card=own), red(at=at, heading=heading, speed=speed, card=target), **changes
-    )
+    battle = Battle(blue(speed=own_speed, card=own), red(at=at, heading=heading, speed=speed, card=target), **changes)
     if helpless:
         battle.wreck("Red", battle["Red"].card.blueprint.steering)
     return battle
@@ -92,9 +88,7 @@ def test_a_ram_pierces_on_its_value_or_less(die, pierced):
 )
 def test_the_ram_value_goes_by_speed_the_rammers_build_and_the_targets_bottom(speed, modifier, bottom, needs):
     target = SLOOP | {"name": "Target", "decks": [*SLOOP["decks"][:2], f"{bottom}h hh he ee hh hh"]}
-    battle = charge(
-        (0, 5), own_speed=speed, target="Target", classes=[target], card={"ram_modifier": modifier}
-    )
+    battle = charge((0, 5), own_speed=speed, target="Target", classes=[target], card={"ram_modifier": modifier})
     assert [event["need"] for event in rams(battle, MISS if needs else None)] == needs
 
 
@@ -195,7 +189,6 @@ def test_a_friend_cannot_be_rammed():
 @rule("A6")
 def test_the_checker_does_not_preview_whether_the_target_can_escape():
     answers = [
-        charge(speed=2, helpless=helpless).problems({"ship": "Blue", "ram": ["Red"]})
-        for helpless in (True, False)
+        charge(speed=2, helpless=helpless).problems({"ship": "Blue", "ram": ["Red"]}) for helpless in (True, False)
     ]
     assert answers == [[], []]

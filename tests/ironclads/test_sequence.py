@@ -13,9 +13,7 @@ SEATS = {
 
 
 def fleets(**options):
-    ships = [blue(f"B{n}", at=(0, 5 * n)) for n in (1, 2, 3, 4)] + [
-        red(f"R{n}", at=(40, 5 * n)) for n in (1, 2)
-    ]
+    ships = [blue(f"B{n}", at=(0, 5 * n)) for n in (1, 2, 3, 4)] + [red(f"R{n}", at=(40, 5 * n)) for n in (1, 2)]
     return Battle(*ships, **options)
 
 
@@ -33,9 +31,7 @@ def test_sides_alternate_with_spare_ships_last_for_three_rounds_and_the_same_sid
     battle = fleets(pace="mail")
     for _ in range(2):
         battle.play()
-        assert [movers(battle, round_) for round_ in (1, 2, 3, 4)] == [
-            ["B1", "R1", "B2", "R2", "B3", "B4"]
-        ] * 3 + [[]]
+        assert [movers(battle, round_) for round_ in (1, 2, 3, 4)] == [["B1", "R1", "B2", "R2", "B3", "B4"]] * 3 + [[]]
 
 
 @rule("A2")
@@ -53,9 +49,7 @@ def test_ships_act_in_the_order_listed_and_the_rest_after_them():
 def test_each_written_move_is_for_its_own_round():
     battle = Battle(blue(speed=9), red(), pace="mail")
     battle.order(moves=[{"speed": 11, "port": 2}, {"starboard": 3, "circle": True}, {}])
-    assert [
-        (event["heading"], event["speed"]) for event in battle.seen("move") if event["ship"] == "Blue"
-    ] == [
+    assert [(event["heading"], event["speed"]) for event in battle.seen("move") if event["ship"] == "Blue"] == [
         (30, 9),
         (1, 6),
         (4, 6),
@@ -94,9 +88,9 @@ def test_at_the_tabletop_pace_the_sides_rotate_and_each_moves_any_one_ship_once(
 def test_at_the_tabletop_pace_a_second_move_is_refused_but_standing_orders_are_not():
     battle = fleets()
     assert battle.errors("B1", moves=[{}, {}]) == ["one_move_only"]
-    assert [
-        each.code for each in battle.problems({"ship": "B1", "moves": [{}]}, {"ship": "B2", "moves": [{}]})
-    ] == ["one_move_only"]
+    assert [each.code for each in battle.problems({"ship": "B1", "moves": [{}]}, {"ship": "B2", "moves": [{}]})] == [
+        "one_move_only"
+    ]
     battle.play(blue=[{"ship": "B1", "fire": []}, {"ship": "B2", "moves": [{}]}])
     assert (movers(battle), battle["B1"].fire) == (["B2"], ())
 

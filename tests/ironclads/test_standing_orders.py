@@ -20,11 +20,7 @@ def after(battle, moves, name="Blue"):
 def test_with_no_orders_she_holds_course_and_speed_and_fires_at_the_nearest():
     battle = Battle(blue(speed=9), red("Far", at=(9, 3)), red("Near", at=(-5, 3)))
     ship = battle.play()["Blue"]
-    assert (ship.at, ship.speed, [event["target"] for event in battle.seen("fire")]) == (
-        (0, 3000),
-        9,
-        ["Near"],
-    )
+    assert (ship.at, ship.speed, [event["target"] for event in battle.seen("fire")]) == ((0, 3000), 9, ["Near"])
 
 
 def test_she_comes_round_to_a_course_and_works_back_up_to_speed():
@@ -50,9 +46,7 @@ def test_she_goes_round_an_island_to_reach_a_point():
 
 def test_she_follows_her_leader_through_a_turn_and_keeps_station():
     battle = Battle(blue("Flag", speed=9), blue(at=(0, -9), speed=9), red(at=(-90, 0)), pace="mail")
-    battle.play(
-        blue=[{"ship": "Flag", "steer": {"course": 8}}, {"ship": "Blue", "steer": {"follow": "flag"}}]
-    )
+    battle.play(blue=[{"ship": "Flag", "steer": {"course": 8}}, {"ship": "Blue", "steer": {"follow": "flag"}}])
     for _ in range(6):
         battle.play()
     assert battle["Blue"].heading == 8
@@ -111,19 +105,12 @@ def test_an_order_that_damage_has_made_illegal_is_clamped_and_the_true_reason_is
     orders = {"ship": "Blue", "moves": [{"port": 2}], "fire": []}
     assert battle.problems(orders) == []
     battle.play(
-        {"hit": [6], "deck": [3], "section": [6], "compartment": [2], "pierce": [1], "damage": [1]},
-        blue=[orders],
+        {"hit": [6], "deck": [3], "section": [6], "compartment": [2], "pierce": [1], "damage": [1]}, blue=[orders]
     )
     assert (battle["Blue"].heading, battle.notes()) == (0, ["steering_lost"])
 
 
-@given(
-    st.integers(-9, 9),
-    st.integers(0, 31),
-    st.integers(0, 12),
-    st.sampled_from(["land", "shoals"]),
-    st.booleans(),
-)
+@given(st.integers(-9, 9), st.integers(0, 31), st.integers(0, 12), st.sampled_from(["land", "shoals"]), st.booleans())
 def test_left_to_herself_she_never_grounds_or_leaves_the_map(x, heading, speed, kind, circling):
     pond = {"west": -20, "east": 20, "south": -12, "north": 25, kind: [box("bank", -12, 30, 9, 12)]}
     battle = Battle(blue(at=(x, 0), heading=heading, speed=speed), red(at=(19, 24)), file={"map": pond})

@@ -46,13 +46,7 @@ def test_guns_that_cannot_pierce_do_not_count():
 
 @pytest.mark.parametrize(
     ("cells", "max_speed", "crippled"),
-    [
-        ([(2, 4)], 12, True),
-        ([(2, 2), (2, 3)], 12, True),
-        ([(2, 1)], 12, True),
-        ([], 0, True),
-        ([(2, 2)], 1, False),
-    ],
+    [([(2, 4)], 12, True), ([(2, 2), (2, 3)], 12, True), ([(2, 1)], 12, True), ([], 0, True), ([(2, 2)], 1, False)],
 )
 def test_a_ship_without_sections_is_crippled_by_any_one_loss(cells, max_speed, crippled):
     battle = Battle(blue(card="Launch"), red())
@@ -70,9 +64,7 @@ def test_a_crippled_ship_fights_on():
 
 def outcome(blue_lost, red_lost, status="sunk", turns=20):
     """Blue has four ships and Red two, all of equal points."""
-    ships = [blue(f"B{n}", at=(0, 5 * n)) for n in range(4)] + [
-        red(f"R{n}", at=(60, 5 * n)) for n in range(2)
-    ]
+    ships = [blue(f"B{n}", at=(0, 5 * n)) for n in range(4)] + [red(f"R{n}", at=(60, 5 * n)) for n in range(2)]
     battle = Battle(*ships, pace="mail", file={"turns": turns})
     for name in [f"B{n}" for n in range(blue_lost)] + [f"R{n}" for n in range(red_lost)]:
         battle[name].status = status
@@ -103,10 +95,7 @@ def test_the_limit_is_twenty_turns():
 
 @pytest.mark.parametrize(
     ("edge", "ended"),
-    [
-        ("north", {"winners": ["blue"], "reason": "escape"}),
-        ("south", {"winners": ["red"], "reason": "losses"}),
-    ],
+    [("north", {"winners": ["blue"], "reason": "escape"}), ("south", {"winners": ["red"], "reason": "losses"})],
 )
 def test_leaving_the_map_is_no_loss_by_the_edge_that_is_the_sides_aim(edge, ended):
     sides = [{"id": "blue", "name": "Blue", "escape": edge}, {"id": "red", "name": "Red"}]
@@ -116,9 +105,7 @@ def test_leaving_the_map_is_no_loss_by_the_edge_that_is_the_sides_aim(edge, ende
 
 
 @pytest.mark.parametrize(("others", "enemy_told"), [([], True), ([red("Other")], False)])
-def test_her_own_side_is_told_that_she_is_crippled_and_the_enemy_only_if_that_ends_the_battle(
-    others, enemy_told
-):
+def test_her_own_side_is_told_that_she_is_crippled_and_the_enemy_only_if_that_ends_the_battle(others, enemy_told):
     battle = Battle(blue(), red(at=(4, 0)), *others)
     battle.wreck("Red", *STEERING)
     battle.shell(deck=1, section=2, compartment=1, pierce=6, damage=None)

@@ -54,9 +54,7 @@ def test_one_seat_cannot_order_anothers_ships(game):
     assert game.refused(game.signed("chile", orders=TURN_TO_PORT)) == ["unknown_ship"]
 
 
-@pytest.mark.parametrize(
-    "change", [{"orders": TURN_TO_PORT}, {"revision": 9}, {"nonce": "0" * 32}, {"resign": True}]
-)
+@pytest.mark.parametrize("change", [{"orders": TURN_TO_PORT}, {"revision": 9}, {"nonce": "0" * 32}, {"resign": True}])
 def test_altered_orders_are_reported_as_that(game, change):
     altered = write_json("altered.json", read_json(game.signed("peru")) | change)
     assert "changed after signing" in pbem("submit", "game", altered, status=1).stderr
@@ -87,8 +85,7 @@ def test_orders_that_cite_a_head_not_in_the_log_are_refused_and_the_gm_is_alerte
     result = pbem("submit", "game", game.signed("peru", head="f" * 64, turn=5), status=1)
     assert "no log entry ffff" in result.stderr
     assert all(
-        "old backup" in each.stderr
-        for each in (result, pbem("status", "game"), pbem("resolve", "game", status=1))
+        "old backup" in each.stderr for each in (result, pbem("status", "game"), pbem("resolve", "game", status=1))
     )
 
 
@@ -123,9 +120,7 @@ def test_a_faulty_file_is_refused_as_check_foretold_and_accepted_orders_stand(ga
 
 
 def test_a_warning_does_not_refuse(game):
-    [receipt] = game.submit(
-        game.signed("peru", orders={"ships": [{"ship": "Huáscar", "steer": {"go_to": [0, 999]}}]})
-    )
+    [receipt] = game.submit(game.signed("peru", orders={"ships": [{"ship": "Huáscar", "steer": {"go_to": [0, 999]}}]}))
     assert receipt["accepted"]
     assert receipt["problems"] == [
         {

@@ -63,9 +63,7 @@ def test_deleted_reports_are_written_again_the_same(game):
     assert {path: path.read_bytes() for path in Path("game/reports").rglob("*.*")} == before
 
 
-@pytest.mark.parametrize(
-    "spoil", [lambda data: b"", lambda data: b"not a database" * 99, lambda data: data[:5000]]
-)
+@pytest.mark.parametrize("spoil", [lambda data: b"", lambda data: b"not a database" * 99, lambda data: data[:5000]])
 def test_a_damaged_store_is_reported_as_that_and_left_alone(game, spoil):
     store = Path("game/game.db")
     store.write_bytes(spoilt := spoil(store.read_bytes()))
@@ -83,10 +81,7 @@ def test_a_newer_store_is_refused_by_its_version(game):
 def test_another_games_secrets_never_get_into_the_log(game, secret):
     Game(folder="other")
     shutil.copy(f"other/{secret}", "game")
-    assert (
-        f"{secret} is damaged, or belongs to another game"
-        in pbem("resolve", "game", "--force", status=1).stderr
-    )
+    assert f"{secret} is damaged, or belongs to another game" in pbem("resolve", "game", "--force", status=1).stderr
     assert game.status["turn"] == 0
 
 

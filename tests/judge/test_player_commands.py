@@ -23,16 +23,12 @@ def test_a_template_is_the_same_from_the_page_and_the_json_with_no_game_at_hand(
 def test_an_altered_report_and_the_text_twin_are_explained(game):
     report = read_json(game.report("peru"))
     report["view"]["ships"][0]["speed"] = 12
-    assert (
-        "not the report that the GM sent" in pbem("template", write_json("r.json", report), status=1).stderr
-    )
+    assert "not the report that the GM sent" in pbem("template", write_json("r.json", report), status=1).stderr
     assert "peru.html" in pbem("template", game.report("peru", suffix=".txt"), status=1).stderr
 
 
 def test_a_bots_whims_follow_its_seed(game):
-    drafts = [
-        pbem("bot", game.report("peru"), "--style=random", f"--seed={seed}").stdout for seed in (1, 1, 2, 3)
-    ]
+    drafts = [pbem("bot", game.report("peru"), "--style=random", f"--seed={seed}").stdout for seed in (1, 1, 2, 3)]
     assert drafts[0] == drafts[1]
     assert len(set(drafts)) > 1
     assert "captain, random" in pbem("bot", game.report("peru"), "--style=admiral", status=1).stderr
@@ -79,8 +75,7 @@ def test_with_a_report_sign_refuses_what_the_judge_would(game):
 
 
 @pytest.mark.parametrize(
-    ("key", "cause"),
-    [("peru.pub", "this is a public key"), ("draft.json", "not a whole"), ("game", "game: ")],
+    ("key", "cause"), [("peru.pub", "this is a public key"), ("draft.json", "not a whole"), ("game", "game: ")]
 )
 def test_a_file_that_is_no_private_key_is_explained(game, key, cause):
     assert cause in pbem("sign", write_json("draft.json", game.draft("peru")), "--key", key, status=1).stderr

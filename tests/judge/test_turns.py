@@ -21,9 +21,7 @@ def sha256(data):
 
 def test_a_new_game_has_its_store_secrets_and_three_reports_a_seat(game):
     files = sorted(path.relative_to("game").as_posix() for path in Path("game").rglob("*") if path.is_file())
-    reports = [
-        f"reports/0000/{seat}.{suffix}" for seat in ("chile", "peru") for suffix in ("html", "json", "txt")
-    ]
+    reports = [f"reports/0000/{seat}.{suffix}" for seat in ("chile", "peru") for suffix in ("html", "json", "txt")]
     assert files == ["game.db", "gm.key", *reports, "seeds.json"]
     assert game.status | {"game": ""} == {
         "game": "",
@@ -38,8 +36,7 @@ def test_a_new_game_has_its_store_secrets_and_three_reports_a_seat(game):
 @pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX")
 def test_secrets_are_for_their_owner_alone(game):
     assert {
-        Path(name).stat().st_mode & 0o777
-        for name in ("peru", "game/gm.key", "game/seeds.json", "game/game.db")
+        Path(name).stat().st_mode & 0o777 for name in ("peru", "game/gm.key", "game/seeds.json", "game/game.db")
     } == {0o600}
 
 
@@ -66,9 +63,7 @@ def test_a_mistake_in_new_is_explained_and_leaves_nothing_behind(game, flags, ca
 
 
 def test_no_command_writes_over_a_game_or_a_key(game):
-    before = {
-        name: Path(name).read_bytes() for name in ("peru", "peru.pub", "game/game.db", "game/seeds.json")
-    }
+    before = {name: Path(name).read_bytes() for name in ("peru", "peru.pub", "game/game.db", "game/seeds.json")}
     pbem("new", "game", "--scenario=angamos", *PLAYERS, status=1)
     pbem("keygen", "peru", status=1)
     pbem("template", game.report("peru"), "-o", "peru", status=1)
@@ -79,9 +74,7 @@ def test_no_command_writes_over_a_game_or_a_key(game):
 
 def test_the_genesis_entry_has_the_title_options_and_who_holds_a_seat_but_no_address(game):
     players = ("--player=Peru=peru.pub,grau@club.example", PLAYERS[1])
-    made = pbem(
-        "new", "x", "--scenario=angamos", *players, "--title=Club duel", "--option=fog=off", "--gm-holds=peru"
-    )
+    made = pbem("new", "x", "--scenario=angamos", *players, "--title=Club duel", "--option=fog=off", "--gm-holds=peru")
     export = pbem("export", "x", "--full").stdout
     genesis = read_json("x/reports/0000/chile.json")["log"][0]
     assert (genesis["title"], genesis["options"]["fog"]) == ("Club duel", "off")
@@ -131,12 +124,7 @@ def test_a_report_alone_proves_its_view_and_open_dice_by_the_protocols_own_formu
     key = hmac.digest(
         seed, rfc8785.dumps({"beacon": None, "game": report["game"], "orders": orders, "turn": 3}), "sha256"
     )
-    rolls = [
-        roll
-        for event in report["view"]["events"]
-        for roll in event.get("rolls", ())
-        if roll["stream"] == "open"
-    ]
+    rolls = [roll for event in report["view"]["events"] for roll in event.get("rolls", ()) if roll["stream"] == "open"]
     assert rolls
     for roll in rolls:
         block = hmac.digest(key, roll["label"].encode() + bytes(5), "sha256")
@@ -167,14 +155,10 @@ def test_nothing_that_is_sent_holds_a_seed_that_is_not_yet_due(game):
 def test_press_reaches_only_those_it_is_addressed_to_by_sender_and_then_file_order():
     game = Game(scenario="tsushima-squadrons")
     to = ["japan-battleships"]
-    game.submit(
-        game.signed("russia-cruisers", press=[{"to": to, "text": "Zulu"}, {"to": to, "text": "Alfa"}])
-    )
+    game.submit(game.signed("russia-cruisers", press=[{"to": to, "text": "Zulu"}, {"to": to, "text": "Alfa"}]))
     game.submit(game.signed("japan-cruisers", press=[{"to": [*to, "russia-cruisers"], "text": "Mike"}]))
     pbem("resolve", "game", "--force")
-    assert {
-        seat: [each["text"] for each in read_json(game.report(seat))["press"]] for seat in game.seats
-    } == {
+    assert {seat: [each["text"] for each in read_json(game.report(seat))["press"]] for seat in game.seats} == {
         "japan-battleships": ["Mike", "Zulu", "Alfa"],
         "japan-cruisers": [],
         "russia-battleships": [],
@@ -238,11 +222,5 @@ def test_the_same_files_give_the_same_views_under_any_hash_seed_zone_locale_and_
             assert finish(spawn("submit", name, *arrival, env=env))[0] == 0
             assert finish(spawn("resolve", name, env=env))[0] == 0
             for seat in game.seats:
-                theirs, ours = (
-                    read_json(Path(name, *game.report(seat).parts[1:])),
-                    read_json(game.report(seat)),
-                )
-                assert (theirs["view"], theirs["log"][-1]["views"]) == (
-                    ours["view"],
-                    ours["log"][-1]["views"],
-                )
+                theirs, ours = (read_json(Path(name, *game.report(seat).parts[1:])), read_json(game.report(seat)))
+                assert (theirs["view"], theirs["log"][-1]["views"]) == (ours["view"], ours["log"][-1]["views"])

@@ -12,21 +12,26 @@ EXAMPLES = ROOT / "examples"
 DRAFTS = sorted(EXAMPLES.glob("drafts/*.jsonc"))
 
 
-def schema(kind):
-    return read_json(ROOT / f"orders_schema/ironclads.{kind}.schema.json")
+def schema(kind, ruleset="ironclads"):
+    return read_json(ROOT / f"orders_schema/{ruleset}.{kind}.schema.json")
 
 
 @pytest.mark.parametrize("path", DRAFTS, ids=lambda path: path.stem)
-def test_each_draft_fits_the_schema_and_is_accepted_without_a_warning_in_turn_1(path):
+def test_each_draft_fits_the_schema_and_is_accepted_without_a_warning(path):
     example = only_document(path.read_bytes())
-    jsonschema.validate(example, schema("draft"))
-    seat = example["seat"]
+    seat, ruleset = example["seat"], "war-at-sea" if path.stem.startswith("war") else "ironclads"
+    jsonschema.validate(example, schema("draft", ruleset))
     game = Game(scenario=path.stem.removesuffix(f"-{seat}"))
+    if example["turn"] == 3:  # the battle turn, once the fleets have met
+        pbem("resolve", "game", "--force")
+        game.submit(game.signed(seat, orders={"sail": [{"ships": ["battleships", "u-boats"], "to": "north-sea"}]}))
+        pbem("resolve", "game")
     template = game.draft(seat)
     draft = write_json("draft.json", example | {"game": template["game"], "head": template["head"]})
     pbem("sign", draft, "--key", seat, "-o", "orders.json")
-    jsonschema.validate(read_json("orders.json"), schema("signed"))
+    jsonschema.validate(read_json("orders.json"), schema("signed", ruleset))
     assert game.submit("orders.json")[0]["problems"] == []
+    pbem("resolve", "game", "--force")
 
 
 def test_the_schema_refuses_a_misspelt_or_impossible_order():

@@ -19,9 +19,7 @@ from tests.support.club import ROOT
 def installed(tmp_path_factory):
     """The folder of a new environment's commands. Only pbem's dependencies are borrowed from this one."""
     home = tmp_path_factory.mktemp("installed")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home], cwd=ROOT, check=True
-    )
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home], cwd=ROOT, check=True)
     venv.create(home / "env")
     paths = sysconfig.get_paths("venv", {"base": home / "env", "platbase": home / "env"})
     python = Path(paths["scripts"], "python")
@@ -34,9 +32,7 @@ def installed(tmp_path_factory):
 def run(installed, line):
     program, *args = shlex.split(line, comments=True)
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(
-        [installed / program, *args], capture_output=True, encoding="utf-8", env=env, check=False
-    )
+    done = subprocess.run([installed / program, *args], capture_output=True, encoding="utf-8", env=env, check=False)
     assert done.returncode == 0, (line, done.stderr)
     return done.stdout
 
@@ -70,9 +66,7 @@ def test_two_people_play_angamos_to_the_end_as_the_readme_says(installed):
         run(installed, line)
     while (status := json.loads(run(installed, "pbem status duel --json")))["outcome"] is None:
         for seat in ("peru", "chile"):
-            Path(f"{seat}.html").write_bytes(
-                Path(f"duel/reports/{status['turn']:04}/{seat}.html").read_bytes()
-            )
+            Path(f"{seat}.html").write_bytes(Path(f"duel/reports/{status['turn']:04}/{seat}.html").read_bytes())
             for line in orders:
                 # After the first turn the players leave it to the bot, as the README offers.
                 line = line.replace("pbem template", "pbem bot") if status["turn"] else line

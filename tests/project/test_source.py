@@ -7,8 +7,10 @@ from string import Formatter
 import pytest
 
 from pbem.reports.words import words_for
+from pbem.rules.registry import ruleset_names
 from pbem.schemas import schemas
 from tests.support.club import ROOT
+from tools import rulebook
 
 RULES = sorted((ROOT / "pbem/rules").rglob("*.py"))
 RULE_COUNTS = {
@@ -60,7 +62,7 @@ def test_the_rules_use_no_float():
 def test_every_problem_has_words_that_use_only_its_arguments():
     checked = 0
     for path in (ROOT / "pbem").rglob("*.py"):
-        words = words_for("ironclads" if "ironclads" in path.parts else None)
+        words = words_for(next((name for name in ruleset_names() if name.replace("-", "_") in path.parts), None))
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("error", "warning", "fault"):
                 code = getattr(node.args[0], "value", None)
@@ -78,4 +80,8 @@ def test_every_problem_has_words_that_use_only_its_arguments():
 
 @pytest.mark.parametrize("name", schemas())
 def test_the_schemas_are_not_stale(name):
-    assert (ROOT / "orders_schema" / name).read_text("utf-8") == schemas()[name], "run `make schemas`"
+    assert (ROOT / "orders_schema" / name).read_text("utf-8") == schemas()[name], "run `make generated`"
+
+
+def test_the_manuals_tables_are_not_stale():
+    assert rulebook.MANUAL.read_text("utf-8") == rulebook.manual(), "run `make generated`"

@@ -28,9 +28,7 @@ def test_canonical_json_is_rfc_8785(value):
     assert canon(value) == rfc8785.dumps(value)
 
 
-@pytest.mark.parametrize(
-    "value", [1.5, 1.0, 2**53, -(2**53), {"é": 1}, {1: 1}, "\ud800", (1, 2), b"x"], ids=ascii
-)
+@pytest.mark.parametrize("value", [1.5, 1.0, 2**53, -(2**53), {"é": 1}, {1: 1}, "\ud800", (1, 2), b"x"], ids=ascii)
 def test_what_is_outside_the_subset_is_refused(value):
     with pytest.raises(Malformed):
         canon([value])
@@ -54,8 +52,7 @@ def test_every_bit_of_a_signature_matters():
 
 
 @pytest.mark.parametrize(
-    "signature",
-    [None, 7, "", "é", SIGNED["signature"] + "AAAA", SIGNED["signature"][:-4], " " + SIGNED["signature"]],
+    "signature", [None, 7, "", "é", SIGNED["signature"] + "AAAA", SIGNED["signature"][:-4], " " + SIGNED["signature"]]
 )
 def test_a_signature_is_strict_base64_of_exactly_one_blob(signature):
     with pytest.raises(BadSignature):

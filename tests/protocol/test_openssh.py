@@ -24,9 +24,7 @@ def body_of(document):
 
 def openssh_verifies(document, public_key):
     Path("signers").write_text(f"signer {public_key}\n")
-    Path("sig").write_text(
-        f"-----BEGIN SSH SIGNATURE-----\n{document['signature']}\n-----END SSH SIGNATURE-----\n"
-    )
+    Path("sig").write_text(f"-----BEGIN SSH SIGNATURE-----\n{document['signature']}\n-----END SSH SIGNATURE-----\n")
     flags = ("-f", "signers", "-I", "signer", "-n", document["format"], "-s", "sig")
     return ssh_keygen("-Y", "verify", *flags, stdin=body_of(document)).returncode == 0
 
@@ -34,9 +32,7 @@ def openssh_verifies(document, public_key):
 def signed_by_openssh(draft, key, *flags):
     document = draft | {"revision": 1, "nonce": "ab" * 16}
     made = ssh_keygen("-Y", "sign", "-f", key, "-n", "pbem-orders/1", *flags, stdin=body_of(document))
-    return write_json(
-        "by-ssh.json", document | {"signature": "".join(made.stdout.decode().splitlines()[1:-1])}
-    )
+    return write_json("by-ssh.json", document | {"signature": "".join(made.stdout.decode().splitlines()[1:-1])})
 
 
 def test_ssh_keygen_verifies_our_orders_receipts_reports_and_log(game):
@@ -45,9 +41,7 @@ def test_ssh_keygen_verifies_our_orders_receipts_reports_and_log(game):
     pbem("resolve", "game", "--force")
     log = game.export()
     assert openssh_verifies(read_json("orders.json"), Path("peru.pub").read_text())
-    assert all(
-        openssh_verifies(each, log[0]["gm_key"]) for each in [receipt, read_json(game.report("peru")), *log]
-    )
+    assert all(openssh_verifies(each, log[0]["gm_key"]) for each in [receipt, read_json(game.report("peru")), *log])
     assert not openssh_verifies(receipt | {"accepted": False}, log[0]["gm_key"])
 
 

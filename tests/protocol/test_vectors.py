@@ -30,9 +30,7 @@ def test_a_chain_gives_its_seeds_and_anchor():
 @pytest.mark.parametrize("name", ["dice_key", "dice_key_with_beacon"])
 def test_the_dice_key(name):
     case = VECTORS[name]
-    key = seeds.dice_key(
-        bytes.fromhex(case["seed"]), case["game"], case["turn"], case["orders"], case["beacon"]
-    )
+    key = seeds.dice_key(bytes.fromhex(case["seed"]), case["game"], case["turn"], case["orders"], case["beacon"])
     assert key.hex() == case["key"]
 
 
@@ -55,15 +53,9 @@ def test_each_stream_has_its_own_key_and_a_label_is_used_once_a_turn():
 def test_a_views_salt_and_commitment(name):
     case = VECTORS[name]
     salt = seeds.view_salt(bytes.fromhex(case["sealed_seed"]), case["seat"])
-    assert (salt.hex(), seeds.view_commitment(salt, case["view"], case["press"])) == (
-        case["salt"],
-        case["commitment"],
-    )
+    assert (salt.hex(), seeds.view_commitment(salt, case["view"], case["press"])) == (case["salt"], case["commitment"])
 
 
 def test_the_scenario_commitment():
     case = VECTORS["scenario"]
-    assert (
-        seeds.scenario_commitment(bytes.fromhex(case["sealed_seed_0"]), case["scenario"])
-        == case["commitment"]
-    )
+    assert seeds.scenario_commitment(bytes.fromhex(case["sealed_seed_0"]), case["scenario"]) == case["commitment"]

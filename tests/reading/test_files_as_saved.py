@@ -90,12 +90,7 @@ def test_any_bytes_give_documents_or_a_refusal(data):
 
 def test_a_loosely_typed_draft_is_signed_clean_and_accepted(game):
     draft = game.draft("peru")
-    loose = draft | {
-        "turn": "1",
-        "seat": "Perú",
-        "game": draft["game"].upper(),
-        "press": {"to": "CHILE", "text": "Hi"},
-    }
+    loose = draft | {"turn": "1", "seat": "Perú", "game": draft["game"].upper(), "press": {"to": "CHILE", "text": "Hi"}}
     Path("draft.json").write_text(json.dumps(loose).replace("}]", "},]"), encoding="utf-16")
     pbem("check", "draft.json", "--report", game.report("peru"))
     pbem("sign", "draft.json", "--key", "peru", "-o", "orders.json")
@@ -106,9 +101,7 @@ def test_a_loosely_typed_draft_is_signed_clean_and_accepted(game):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_signed_file_survives_any_change_of_encoding_spacing_or_key_order(game, encoding):
     document = read_json(game.signed("peru"))
-    Path("saved.json").write_text(
-        json.dumps(document, sort_keys=True, indent="\t", ensure_ascii=False), encoding
-    )
+    Path("saved.json").write_text(json.dumps(document, sort_keys=True, indent="\t", ensure_ascii=False), encoding)
     assert game.submit("saved.json")[0]["accepted"]
 
 

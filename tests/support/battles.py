@@ -24,25 +24,11 @@ GUN = {
     "detonate": 3,
     "rounds": 100,
 }
-TORPEDO = GUN | {
-    "code": "fish",
-    "name": "test torpedo",
-    "torpedo": True,
-    "pierce": 5,
-    "damage": 5,
-    "detonate": 0,
-}
+TORPEDO = GUN | {"code": "fish", "name": "test torpedo", "torpedo": True, "pierce": 5, "damage": 5, "detonate": 0}
 
 
 def mount(weapon="gun", deck=1, column=3, side="either", arc=(0, 16), barrels=1):
-    return {
-        "barrels": barrels,
-        "weapon": weapon,
-        "deck": deck,
-        "columns": [column],
-        "side": side,
-        "arc": list(arc),
-    }
+    return {"barrels": barrels, "weapon": weapon, "deck": deck, "columns": [column], "side": side, "arc": list(arc)}
 
 
 SLOOP = {
@@ -54,19 +40,10 @@ SLOOP = {
     "turn_cost": 1,
     "speed_loss": {"underwater": 1, "engine": 3, "funnel": 2},
     "ram": [[5, 1], [10, 2]],
-    "decks": [
-        ".. TT Sf m. .s ..",
-        "hh HH HH hh hh hh",
-        "hh hh he ee hh hH",
-    ],
+    "decks": [".. TT Sf m. .s ..", "hh HH HH hh hh hh", "hh hh he ee hh hH"],
     "mounts": [mount()],
 }
-LAUNCH = SLOOP | {
-    "name": "Launch",
-    "points": 1,
-    "decks": ["sf..", "heeh"],
-    "mounts": [mount(deck=2, column=1)],
-}
+LAUNCH = SLOOP | {"name": "Launch", "points": 1, "decks": ["sf..", "heeh"], "mounts": [mount(deck=2, column=1)]}
 
 
 class Script:
@@ -107,25 +84,14 @@ def box(name, west, east, south, north):
 def scenario(*ships, land=(), shoals=(), card=None, gun=None, classes=(), file=None, **options):
     """`card` and `gun` change the Sloop and her gun; `file` changes anything else."""
     ships = ships or (blue(), red())
-    cards = [
-        card
-        for card in (SLOOP | (card or {}), LAUNCH)
-        if any(ship["class"] == card["name"] for ship in ships)
-    ]
+    cards = [card for card in (SLOOP | (card or {}), LAUNCH) if any(ship["class"] == card["name"] for ship in ships)]
     document = {
         "name": "test",
         "title": "Test",
         "lead": "blue",
         "sides": [{"id": "blue", "name": "Blue side"}, {"id": "red", "name": "Red side"}],
         "ships": list(ships),
-        "map": {
-            "west": -200,
-            "east": 200,
-            "south": -200,
-            "north": 200,
-            "land": list(land),
-            "shoals": list(shoals),
-        },
+        "map": {"west": -200, "east": 200, "south": -200, "north": 200, "land": list(land), "shoals": list(shoals)},
         "weapons": [GUN | (gun or {}), TORPEDO],
         "classes": [*cards, *classes],
     }
@@ -154,9 +120,7 @@ class Battle:
         """One mail turn, from each seat's list of ship orders. They are not checked."""
         self.dice = Script(**(dice or {}))
         seats = orders or dict.fromkeys(IRONCLADS.awaiting(self.state), ())
-        models = {
-            seat: shaped(IRONCLADS.orders_model, {"ships": list(ships)}) for seat, ships in seats.items()
-        }
+        models = {seat: shaped(IRONCLADS.orders_model, {"ships": list(ships)}) for seat, ships in seats.items()}
         self.state, self.events = IRONCLADS.resolve(self.state, models, self.dice)
         self.dice.assert_used_up()
         return self
@@ -170,13 +134,7 @@ class Battle:
 
     def shell(self, deck, section, compartment, damage=1, **more):
         """Blue hits Red once, with these dice."""
-        dice = {
-            "hit": 6,
-            "deck": deck,
-            "section": section,
-            "compartment": compartment,
-            "damage": damage,
-        } | more
+        dice = {"hit": 6, "deck": deck, "section": section, "compartment": compartment, "damage": damage} | more
         self.move(dice={purpose: [die] for purpose, die in dice.items() if die is not None})
         return self["Red"]
 

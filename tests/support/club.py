@@ -29,9 +29,7 @@ def spawn(*args, env=None, prelude=""):
     """Starts a command in a process of its own, after running `prelude` there."""
     code = f"{prelude}\nfrom pbem.cli import main\nmain()"
     command = [sys.executable, "-c", code, *map(str, args)]
-    return subprocess.Popen(
-        command, env=os.environ | (env or {}), stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    )
+    return subprocess.Popen(command, env=os.environ | (env or {}), stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
 def finish(process):

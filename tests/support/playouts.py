@@ -7,6 +7,7 @@ from pbem.protocol.dice import TurnDice
 from pbem.referee.turn import Referee
 from pbem.rules.scenarios import compile_scenario, shipped_scenario
 
+EDITIONS = ("war-at-sea", "war-at-sea-2e")
 SCENARIOS = ("angamos", "lissa", "tsushima", "tsushima-squadrons")
 
 
@@ -36,9 +37,7 @@ def playout(referee, styles="captain", seed=0, turns=None):
     yield table
     while table.outcome is None and turn != turns:
         turn += 1
-        table = referee.play(
-            table, bot_files(referee, table, styles, chance), TurnDice(*keys_for(seed, turn))
-        )
+        table = referee.play(table, bot_files(referee, table, styles, chance), TurnDice(*keys_for(seed, turn)))
         yield table
 
 

@@ -1,5 +1,7 @@
 """A report around any view, for tests of pages that need no real game."""
 
+from html.parser import HTMLParser
+
 from pbem.protocol.keys import PrivateKey, PublicKey
 from pbem.protocol.records import Genesis, Report, Turn
 from pbem.protocol.reports import OpenReport
@@ -28,3 +30,20 @@ def report_of(referee, seat, view, outcome=None, press=(), ruleset=None):
     document = {"game": ZEROS, "turn": turn, "seat": seat, "view": view, "press": list(press), "salt": ZEROS}
     document["log"] = [genesis, entry]
     return OpenReport(document, Report(**document), Genesis(**genesis), Turn(**entry))
+
+
+class Parsed(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.tags, self.text, self._hidden = [], "", False
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+        self._hidden = tag in ("script", "style")
+
+    def handle_data(self, data):
+        self.text += "" if self._hidden else data
+
+    def having(self, name):
+        return [attrs for _, attrs in self.tags if name in attrs.get("class", "").split()]

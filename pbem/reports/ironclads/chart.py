@@ -97,10 +97,7 @@ def _plot(picture: Picture, frame: Frame, *, named: bool) -> Plot:
         for name, at, heading, own, state in _shown(picture)
     ]
     step = next(
-        size * 10**power
-        for power in range(7)
-        for size in (1, 2, 5)
-        if size * 10**power * CABLE * frame.scale >= 60
+        size * 10**power for power in range(7) for size in (1, 2, 5) if size * 10**power * CABLE * frame.scale >= 60
     )
     labeller = Labeller(WIDTH, frame.height)
     # The grid's numbers, the scale and the north point keep their corners.
@@ -122,12 +119,8 @@ def _plot(picture: Picture, frame: Frame, *, named: bool) -> Plot:
         step=(round(step * CABLE * frame.scale, 1), step),
         eyes=[frame.spot(ship.at) for ship in picture.fleet if ship.on_map],
         sight=round(view["visibility"] * frame.scale, 1) if view["options"]["fog"] == "on" else None,
-        tracks=[
-            Line(frame.path(each["track"]), each["ship"] in ours) for each in events if each["code"] == "move"
-        ],
-        shots=[Line(frame.path(line), name in ours) for name, line in _lines_of_fire(picture)]
-        if named
-        else [],
+        tracks=[Line(frame.path(each["track"]), each["ship"] in ours) for each in events if each["code"] == "move"],
+        shots=[Line(frame.path(line), name in ours) for name, line in _lines_of_fire(picture)] if named else [],
         markers=markers,
         names=[(label, marker) for label, marker in names if label],
         places=[label for area in areas if (label := _name_area(picture, frame, labeller, area))],
@@ -136,9 +129,7 @@ def _plot(picture: Picture, frame: Frame, *, named: bool) -> Plot:
 
 def _shown(picture: Picture) -> list[tuple[str, Point, int, bool, str]]:
     """Name, position, heading, whether she is ours, and state. A wreck shows only in the turn she sank."""
-    just_gone = {
-        event["ship"] for event in picture.view["events"] if event["code"] in ("sunk", "withdrawn", "escaped")
-    }
+    just_gone = {event["ship"] for event in picture.view["events"] if event["code"] in ("sunk", "withdrawn", "escaped")}
     afloat = {True: "seen", False: "allied"}
     shown = [
         (
@@ -153,18 +144,10 @@ def _shown(picture: Picture) -> list[tuple[str, Point, int, bool, str]]:
     ]
     for each in picture.contacts.values():
         if each.in_sight or each.name in just_gone:
-            shown.append(
-                (each.name, each.at, each.heading, False, "sunk" if each.status == "sunk" else "seen")
-            )
+            shown.append((each.name, each.at, each.heading, False, "sunk" if each.status == "sunk" else "seen"))
         elif each.status in ("afloat", "aground"):
             shown.append(
-                (
-                    say("contact", "label", ship=each.name, turn=each.seen[0]),
-                    each.at,
-                    each.heading,
-                    False,
-                    "lost",
-                )
+                (say("contact", "label", ship=each.name, turn=each.seen[0]), each.at, each.heading, False, "lost")
             )
     return shown
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbem.reading.names import find_name
-from pbem.reports.words import listing, words_for
+from pbem.reports.words import listing, sentence, words_for
 from pbem.rules.ironclads.cards import Card
 from pbem.rules.ironclads.compass import CABLE
 from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES, Fire
@@ -31,10 +31,6 @@ def heading(points: int) -> str:
 
 def hand(turn: int) -> str:
     return say("compass", "port" if turn < 0 else "starboard")
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!")) else ".")
 
 
 def weapon_name(picture: Picture, code: str) -> str:
@@ -66,9 +62,7 @@ def _steer(picture: Picture, ship: Ship) -> str:
         return say("orders", "follow" if steer.speed is None else "follow_at", leader=leader, speed=speed)
     if steer.close is not None:
         target = _targets(picture, [steer.close])
-        return say(
-            "orders", "close" if steer.range else "run_down", target=target, range=steer.range, speed=speed
-        )
+        return say("orders", "close" if steer.range else "run_down", target=target, range=steer.range, speed=speed)
     return say("orders", "speed", speed=speed)
 
 
@@ -76,9 +70,7 @@ def _fire(picture: Picture, ship: Ship, line: Fire) -> str:
     codes = [*ship.card.weapons, GUNS, TORPEDOES]
     picked = [find_name(name, codes) or name for name in line.weapons or ()]
     weapons = listing([weapon_name(picture, code) if code in ship.card.weapons else code for code in picked])
-    text = say(
-        "orders", "fire", weapons=weapons or say("orders", "everything"), targets=_targets(picture, line.at)
-    )
+    text = say("orders", "fire", weapons=weapons or say("orders", "everything"), targets=_targets(picture, line.at))
     if line.mounts is not None:
         text += say("orders", "mounts", mounts=line.mounts)
     return text if line.within is None else text + say("orders", "within", range=line.within)

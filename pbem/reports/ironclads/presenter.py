@@ -43,9 +43,7 @@ def describe(view: View) -> Page:
         own=[card for card in cards if card.ship.seat == view["seat"]],
         allied=[card for card in cards if card.ship.seat != view["seat"] and card.ship.side == view["side"]],
         enemy=[card for card in cards if card.ship.side != view["side"]],
-        sightings=[
-            sighting(picture, contact) for name, contact in picture.contacts.items() if name not in known
-        ],
+        sightings=[sighting(picture, contact) for name, contact in picture.contacts.items() if name not in known],
     )
 
 

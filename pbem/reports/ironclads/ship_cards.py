@@ -80,9 +80,7 @@ def ship_card(picture: Picture, ship: Ship) -> ShipCard:
         working = sum(mount.barrels for mount in mounts if ship.can_fire(mount))
         barrels = sum(mount.barrels for mount in mounts)
         batteries.append(
-            Battery(
-                code, weapon_name(picture, code), working, barrels, ship.ammunition[code], stock["rounds"]
-            )
+            Battery(code, weapon_name(picture, code), working, barrels, ship.ammunition[code], stock["rounds"])
         )
     commanded = ship.on_map and ship.side == picture.view["side"]
     return ShipCard(
@@ -103,9 +101,7 @@ def sighting(picture: Picture, contact: Contact) -> Sighting:
     state = contact.status if contact.status != "afloat" else "in_sight" if contact.in_sight else "lost"
     code = "now" if contact.in_sight else "then"
     turn, round_ = contact.seen
-    details = say(
-        "contact", code, at=position(contact.at), heading=heading(contact.heading), turn=turn, round=round_
-    )
+    details = say("contact", code, at=position(contact.at), heading=heading(contact.heading), turn=turn, round=round_)
     eyes = [ship for ship in picture.fleet if ship.on_map]
     if contact.in_sight and contact.speed is not None:
         details += say("contact", "speed", speed=contact.speed)
@@ -159,14 +155,7 @@ def _side_view(
         for deck, row in enumerate(card.data["decks"], 1)
     ]
     compartments = [
-        Compartment(
-            *cell,
-            part,
-            cell in blueprint.armoured,
-            cell in armed,
-            cell == blueprint.steering,
-            condition(cell),
-        )
+        Compartment(*cell, part, cell in blueprint.armoured, cell in armed, cell == blueprint.steering, condition(cell))
         for cell, part in blueprint.parts.items()
     ]
     return SideView(blueprint, compartments, rows)

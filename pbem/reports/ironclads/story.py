@@ -5,17 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from pbem.reports.ironclads.phrases import (
-    cables,
-    card_of,
-    hand,
-    heading,
-    position,
-    say,
-    sentence,
-    weapon_name,
-)
-from pbem.reports.words import listing, words_for
+from pbem.reports.ironclads.phrases import cables, card_of, hand, heading, position, say, weapon_name
+from pbem.reports.words import listing, sentence, words_for
 from pbem.rules.ironclads.action import Event
 from pbem.rules.ironclads.gunnery import CONFIRM
 from pbem.rules.ironclads.view import Picture
@@ -51,12 +42,9 @@ def story(picture: Picture) -> list[Round]:
     for number, grouped in groupby(picture.view["events"], key=lambda event: event["round"]):
         events = list(grouped)
         paragraphs = [
-            Paragraph(ship, ship in ours, _paragraph(ship, list(_tell(picture, move))))
-            for ship, move in _moves(events)
+            Paragraph(ship, ship in ours, _paragraph(ship, list(_tell(picture, move)))) for ship, move in _moves(events)
         ]
-        rounds.append(
-            Round(number, paragraphs, [_throw(picture, each) for each in events if "rolls" in each])
-        )
+        rounds.append(Round(number, paragraphs, [_throw(picture, each) for each in events if "rolls" in each]))
     return rounds
 
 
@@ -103,28 +91,18 @@ def _plain(picture: Picture, event: Event) -> str:
         case "move":
             code = "stopped" if event["speed"] == 0 else "turned" if event["turn"] else "ran"
             turn = event["turn"]
-            return say(
-                "story", code, points=abs(turn), hand=hand(turn), course=heading(event["heading"]), **event
-            )
+            return say("story", code, points=abs(turn), hand=hand(turn), course=heading(event["heading"]), **event)
         case "note":
             return _note(event)
         case "sighted" | "lost":
             return say("story", event["code"], ship=event["ship"], at=position(event["at"]))
         case "ram":
-            code = (
-                "ram_failed"
-                if not event["pierced"]
-                else "ram_cut"
-                if event["section"] is None
-                else "ram_pierced"
-            )
+            code = "ram_failed" if not event["pierced"] else "ram_cut" if event["section"] is None else "ram_pierced"
             return say("story", code, **event)
         case "sunk":
             return say("sunk", event["cause"], **event) + (say("how", event["how"]) if event["how"] else "")
         case "out_of_ammunition":
-            return say(
-                "story", "out_of_ammunition", ship=event["ship"], name=weapon_name(picture, event["weapon"])
-            )
+            return say("story", "out_of_ammunition", ship=event["ship"], name=weapon_name(picture, event["weapon"]))
     return say("story", event["code"], **event)
 
 
@@ -141,8 +119,7 @@ def _salvos(picture: Picture, salvos: list[Event], target: str) -> Iterator[str]
         fired = [
             each
             for each in salvos
-            if each["target"] == target
-            and card_of(picture, each["ship"]).weapons[each["weapon"]].torpedo == torpedo
+            if each["target"] == target and card_of(picture, each["ship"]).weapons[each["weapon"]].torpedo == torpedo
         ]
         if fired:
             hits = sum(each["hits"] for each in fired)
@@ -165,15 +142,8 @@ def _harm(picture: Picture, events: list[Event], ship: str) -> Iterator[str]:
         yield say("story", "bounced", ship=ship, count=bounced)
     if wrecked:
         tally = Counter(parts[deck, column] for deck, column in wrecked)
-        yield say(
-            "story",
-            "wrecked",
-            ship=ship,
-            parts=listing([say("parts", part, n=n) for part, n in tally.items()]),
-        )
-    if silenced := sum(
-        event["code"] == "silenced" and tuple(event["cell"]) not in wrecked for event in suffered
-    ):
+        yield say("story", "wrecked", ship=ship, parts=listing([say("parts", part, n=n) for part, n in tally.items()]))
+    if silenced := sum(event["code"] == "silenced" and tuple(event["cell"]) not in wrecked for event in suffered):
         yield say("story", "silenced", ship=ship, count=silenced)
     for event in suffered:
         if event["code"] == "disabled":
@@ -194,21 +164,13 @@ def _throw(picture: Picture, event: Event) -> Throw:
         facts["weapon"] = weapon_name(picture, weapon.code)
     if "cell" in event:
         deck, column = event["cell"]
-        facts |= {
-            "deck": deck,
-            "column": column,
-            "part": card_of(picture, event["ship"]).blueprint.parts[deck, column],
-        }
+        facts |= {"deck": deck, "column": column, "part": card_of(picture, event["ship"]).blueprint.parts[deck, column]}
     if code == "fire":
         facts["range"] = cables(event["range"])
     dice = []
     for roll in event["rolls"]:
-        purpose = next(
-            step for step in reversed(roll["label"].split("/")) if step.isalpha() and step != "try"
-        )
+        purpose = next(step for step in reversed(roll["label"].split("/")) if step.isalpha() and step != "try")
         dice.append(say("rolls", purpose, dice=" ".join(map(str, roll["dice"])), need=needs.get(purpose)))
     outcome = {"fire": "hits", "hit": event.get("result")}.get(code)
-    outcome = outcome or (
-        "exploded" if event.get("exploded") else "pierced" if event.get("pierced") else "held"
-    )
+    outcome = outcome or ("exploded" if event.get("exploded") else "pierced" if event.get("pierced") else "held")
     return Throw(say("throws", code, **facts), ", ".join(dice), say("results", outcome, **facts))

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from pbem.reports.ironclads.phrases import cables, say, sentence
+from pbem.reports.ironclads.phrases import cables, say
+from pbem.reports.words import sentence
 from pbem.rules.ironclads.action import Event
 from pbem.rules.ironclads.checker import check, default_orders
 from pbem.rules.ironclads.compass import distance
@@ -48,9 +49,7 @@ def _headline(event: Event) -> str | None:
 
 def _contact(picture: Picture) -> list[str]:
     in_sight = [contact for contact in picture.contacts.values() if contact.in_sight]
-    gaps = [
-        (distance(ship.at, each.at), each.name) for ship in picture.fleet if ship.on_map for each in in_sight
-    ]
+    gaps = [(distance(ship.at, each.at), each.name) for ship in picture.fleet if ship.on_map for each in in_sight]
     if not gaps:
         return [say("summary", "nothing_in_sight")]
     gap, nearest = min(gaps)
@@ -66,9 +65,7 @@ def standings(picture: Picture) -> list[Standing]:
         if score := scores.get(side["id"]):
             text, percent = say("summary", "score", **score), 100 * score["lost"] // score["points"]
         else:
-            gone = [
-                each.card.points for each in picture.contacts.values() if each.status in ("sunk", "withdrawn")
-            ]
+            gone = [each.card.points for each in picture.contacts.values() if each.status in ("sunk", "withdrawn")]
             text, percent = say("summary", "seen_lost" if gone else "none_seen_lost", points=sum(gone)), None
         rows.append(Standing(side["name"], side["id"] == view["side"], text, percent))
     return rows

@@ -78,13 +78,7 @@ class Weapon:
     def of(cls, data: WeaponData) -> "Weapon":
         bands = tuple((limit, need) for limit, need in data["to_hit"])
         return cls(
-            data["code"],
-            data["torpedo"],
-            data["shots"],
-            bands,
-            data["pierce"],
-            data["damage"],
-            data["detonate"],
+            data["code"], data["torpedo"], data["shots"], bands, data["pierce"], data["damage"], data["detonate"]
         )
 
     @property
@@ -111,10 +105,7 @@ class Mount:
         off_bow = abs(relative_bearing)
         if not self.arc[0] <= off_bow <= self.arc[1]:
             return False
-        return off_bow in (0, ASTERN) or self.side in (
-            "either",
-            "port" if relative_bearing < 0 else "starboard",
-        )
+        return off_bow in (0, ASTERN) or self.side in ("either", "port" if relative_bearing < 0 else "starboard")
 
 
 class Card:

@@ -7,9 +7,7 @@ from pbem.reading.shapes import shaped
 from pbem.rules.ironclads.scenario_file import Catalogue
 from pbem.rules.packaged import packaged
 
-_CARDS_HEADING = (
-    "# The cards in play. Edit them or add to them; one left out here is taken from those that ship.\n"
-)
+_CARDS_HEADING = "# The cards in play. Edit them or add to them; one left out here is taken from those that ship.\n"
 
 
 @cache
@@ -26,11 +24,7 @@ def scenarios() -> dict[str, str]:
 
 def _with_cards(scenario: str) -> str:
     sailing = [ship["class"] for ship in toml_text.parse(scenario)["ships"]]
-    classes = [
-        text
-        for text in packaged(__package__, "classes").values()
-        if _only(text, "classes", "name") in sailing
-    ]
+    classes = [text for text in packaged(__package__, "classes").values() if _only(text, "classes", "name") in sailing]
     mounts = [mount for each in toml_text.parse("\n".join(classes))["classes"] for mount in each["mounts"]]
     carried = [mount["weapon"] for mount in mounts]
     weapons = [text for code, text in packaged(__package__, "weapons").items() if code in carried]

@@ -28,9 +28,7 @@ def default_orders(view: View) -> Document:
     for ship in Picture(view).command:
         if orders := standing[ship.name]:
             steer = {"steer": orders["steer"]} if orders["steer"] else {}
-            ships.append(
-                {"ship": ship.name, "moves": [], **steer, "fire": orders["fire"], "ram": orders["ram"]}
-            )
+            ships.append({"ship": ship.name, "moves": [], **steer, "fire": orders["fire"], "ram": orders["ram"]})
     return {"ships": ships}
 
 
@@ -109,9 +107,7 @@ def _check_steer(picture: Picture, ship: Ship, steer: Steer, path: str) -> Itera
     if steer.speed is not None and steer.speed > ship.max_speed:
         # Damage may have overtaken a standing order, so only a speed that she never had is an error.
         problem = error if steer.speed > ship.particulars["speed"] else warning
-        yield problem(
-            "over_max_speed", f"{path}.speed", ship=ship.name, wanted=steer.speed, most=ship.max_speed
-        )
+        yield problem("over_max_speed", f"{path}.speed", ship=ship.name, wanted=steer.speed, most=ship.max_speed)
     if steer.close is not None:
         yield from _check_enemy(picture, steer.close, f"{path}.close")
     if steer.follow is not None:

@@ -12,14 +12,7 @@ from pbem.rules.ironclads.chart import AreaData, Chart, ChartData
 from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN
 from pbem.rules.ironclads.orders import NEAREST
 from pbem.rules.ironclads.scenario import BattlePlan
-from pbem.rules.ironclads.scenario_file import (
-    AreaFile,
-    ClassFile,
-    MapFile,
-    ScenarioFile,
-    SeatFile,
-    WeaponFile,
-)
+from pbem.rules.ironclads.scenario_file import AreaFile, ClassFile, MapFile, ScenarioFile, SeatFile, WeaponFile
 from pbem.rules.ironclads.shipyard import class_data, class_problems, weapon_data, weapon_problems
 
 USUAL_VISIBILITY = 70 * CABLE  # A6
@@ -105,9 +98,7 @@ def _card_problems(file: ScenarioFile, weapons: Mapping[str, WeaponFile]) -> Ite
     for index, each in enumerate(file.classes):
         yield from class_problems(each, weapons, f"classes[{index}]")
         # A printed scenario keeps cards whose ships were deleted. A new card that nothing uses is a slip.
-        if not find_name(
-            each.name, [ship.card for ship in file.ships] + [card.name for card in catalogue().classes]
-        ):
+        if not find_name(each.name, [ship.card for ship in file.ships] + [card.name for card in catalogue().classes]):
             yield error("unused_class", f"classes[{index}]", name=each.name)
 
 
@@ -135,9 +126,7 @@ def _ship_problems(
             yield error("reserved_name", f"{path}.name", name=ship.name)
         yield from undefined("seat", ship.seat, [seat.id for seat in seats], f"{path}.seat")
         if (card := classes.get(name_key(ship.card))) is None:
-            yield from undefined(
-                "class", ship.card, [each.name for each in classes.values()], f"{path}.class"
-            )
+            yield from undefined("class", ship.card, [each.name for each in classes.values()], f"{path}.class")
         elif ship.speed > card.speed:
             yield error("over_max_speed", f"{path}.speed", ship=ship.name, wanted=ship.speed, most=card.speed)
         if not chart.holds(ship.at):

@@ -74,9 +74,7 @@ def _detonates(action: Action, ship: Ship, turret: Cell, label: str) -> bool:
         return False
     roll = action.cup("sealed", label)
     exploded = roll(f"detonation/{turret[1]}")[0] < weapon.detonate  # SPC-6, A33: strictly less
-    action.tell_inboard(
-        ship, "detonation", cell=list(turret), weapon=weapon.code, exploded=exploded, rolls=roll.rolls
-    )
+    action.tell_inboard(ship, "detonation", cell=list(turret), weapon=weapon.code, exploded=exploded, rolls=roll.rolls)
     return exploded
 
 

@@ -103,11 +103,7 @@ def _aims(mount: Mount, plan: Sequence[Fire], marks: list[Mark]) -> Iterator[tup
     for line in plan:
         for mark in preferred(line.at, marks) if covers(line, mount) else ():
             need = mount.weapon.to_hit(mark.range)
-            if (
-                need
-                and mount.bears(mark.bearing)
-                and (line.within is None or mark.range <= line.within * CABLE)
-            ):
+            if need and mount.bears(mark.bearing) and (line.within is None or mark.range <= line.within * CABLE):
                 yield mark, need
 
 

@@ -62,9 +62,7 @@ def manoeuvre(ship: Ship, helm: Helm) -> Manoeuvre:
     speed = _speed_phase(ship, helm.speed, shortfalls)
     if ship.steering_lost and helm.turn is not None and (helm.turn or ship.circling):
         shortfalls.append(error("steering_lost", ship=ship.name))
-    if (
-        helm.circle and not 1 <= abs(ship.circling if helm.turn is None else helm.turn) <= WIDEST_CIRCLE
-    ):  # A11
+    if helm.circle and not 1 <= abs(ship.circling if helm.turn is None else helm.turn) <= WIDEST_CIRCLE:  # A11
         shortfalls.append(error("bad_circle", ship=ship.name, most=WIDEST_CIRCLE))
     if helm.turn is None or ship.steering_lost:
         # CRS-4, CRS-5: a circle repeats at no cost, but a stopped ship cannot pivot (A10).
@@ -112,9 +110,7 @@ def _speed_phase(ship: Ship, wanted: int | None, shortfalls: list[Problem]) -> i
 def _course_phase(ship: Ship, speed: int, wanted: int, confirmed: bool, shortfalls: list[Problem]) -> int:
     points = min(wanted, widest_turn(ship, speed))
     if wanted > ship.particulars["turn"]:
-        shortfalls.append(
-            error("turn_too_sharp", ship=ship.name, wanted=wanted, most=ship.particulars["turn"])
-        )
+        shortfalls.append(error("turn_too_sharp", ship=ship.name, wanted=wanted, most=ship.particulars["turn"]))
     elif points < wanted:
         cost = ship.particulars["turn_cost"]
         shortfalls.append(error("too_slow_to_turn", ship=ship.name, wanted=wanted, speed=speed, cost=cost))

@@ -38,9 +38,7 @@ MountNumber = Annotated[Whole, Field(ge=1, le=MAX_MOUNTS), UNQUOTE]
 class Fire(Typed):
     """One line of a fire plan. Each mount takes the first target, of the first line, that it can fire at."""
 
-    at: Mentions = Field(
-        default=[NEAREST], description='Enemy ships by name, or "nearest", in order of preference.'
-    )
+    at: Mentions = Field(default=[NEAREST], description='Enemy ships by name, or "nearest", in order of preference.')
     weapons: Annotated[Mentions, Field(min_length=1)] | None = Field(
         default=None, description='Weapon codes, "guns" or "torpedoes". Default: all.'
     )
@@ -104,9 +102,7 @@ class ShipOrders(Typed):
     moves: list[Move] = Field(default=[], max_length=MOVES_A_TURN)
     steer: Steer | None = None
     fire: FirePlan | None = Field(default=None, description="[] holds fire.")
-    ram: Mentions | None = Field(
-        default=None, description='Enemy ships, or "nearest", to ram whenever legal.'
-    )
+    ram: Mentions | None = Field(default=None, description='Enemy ships, or "nearest", to ram whenever legal.')
 
 
 class Orders(Typed):

@@ -34,9 +34,7 @@ class Waters:
         headings = sorted(
             range(POINTS), key=lambda each: 2 * abs(swing(wanted, each)) + abs(swing(self.ship.heading, each))
         )
-        clear = (
-            each for each in headings if self._is_safe(self.chart.passage(at, ahead(at, each, reach)), goal)
-        )
+        clear = (each for each in headings if self._is_safe(self.chart.passage(at, ahead(at, each, reach)), goal))
         return next(clear, (wanted + ASTERN) % POINTS), _steered_clear(direct)
 
     def safe_helm(self, helm: Helm, goal: Point | None) -> tuple[Helm, Problem | None]:

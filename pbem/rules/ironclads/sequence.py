@@ -88,9 +88,7 @@ def _side_script(action: Action, side: str, listed: Mapping[str, Script]) -> Scr
     for seat in action.setting.seats_of(side):
         script = listed.get(seat, [])
         named = {ship.name for ship, _ in script}
-        rest: Script = [
-            (ship, []) for ship in action.fleets[side] if ship.seat == seat and ship.name not in named
-        ]
+        rest: Script = [(ship, []) for ship in action.fleets[side] if ship.seat == seat and ship.name not in named]
         scripts.append([entry for entry in script + rest if entry[0].on_map])
     return [entry for row in zip_longest(*scripts) for entry in row if entry]
 
@@ -117,9 +115,7 @@ def _tabletop_choice(action: Action, seat: str, script: Script) -> tuple[Ship, l
 def _play_move(action: Action, ship: Ship, move: Move | None) -> None:
     """SEQ-2: speed, course, movement, fire; and the ram after the guns (A31)."""
     setting = action.setting
-    bridge = Bridge(
-        setting.chart, setting.escape[ship.side], action.friends(ship), action.state.contacts[ship.side]
-    )
+    bridge = Bridge(setting.chart, setting.escape[ship.side], action.friends(ship), action.state.contacts[ship.side])
     helm, notes = con(bridge, ship, move)
     for note in notes:
         action.note(ship, note.code, **note.args)

@@ -13,16 +13,12 @@ from pbem.rules.ironclads.ship import Contact, Ship
 def can_see(setting: Setting, eye: Point, point: Point) -> bool:
     if not setting.fog:
         return True
-    return distance_squared(eye, point) <= setting.visibility**2 and not setting.chart.land_between(
-        eye, point
-    )
+    return distance_squared(eye, point) <= setting.visibility**2 and not setting.chart.land_between(eye, point)
 
 
 def is_in_sight(action: Action, ship: Ship) -> bool:
     """Whether any enemy ship can see where she is."""
-    return not action.setting.fog or any(
-        can_see(action.setting, eye.at, ship.at) for eye in action.enemies(ship)
-    )
+    return not action.setting.fog or any(can_see(action.setting, eye.at, ship.at) for eye in action.enemies(ship))
 
 
 def observe(action: Action, ship: Ship, speed: int | None) -> None:

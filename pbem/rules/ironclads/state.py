@@ -21,9 +21,7 @@ class State:
 
     def copy(self) -> "State":
         ships = [replace(ship, ammunition=dict(ship.ammunition)) for ship in self.ships]
-        return State(
-            self.setting, self.turn, ships, {side: dict(seen) for side, seen in self.contacts.items()}
-        )
+        return State(self.setting, self.turn, ships, {side: dict(seen) for side, seen in self.contacts.items()})
 
 
 def deploy(plan: BattlePlan) -> State:
@@ -65,6 +63,4 @@ def load(plan: BattlePlan, saved: Document) -> State:
         side: {sheet["name"]: read_contact(sheet, setting.cards) for sheet in sheets}
         for side, sheets in saved["contacts"].items()
     }
-    return State(
-        setting, saved["turn"], [read_ship(sheet, setting.cards) for sheet in saved["ships"]], contacts
-    )
+    return State(setting, saved["turn"], [read_ship(sheet, setting.cards) for sheet in saved["ships"]], contacts)

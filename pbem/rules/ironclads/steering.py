@@ -59,9 +59,7 @@ def _quarry(bridge: Bridge, ship: Ship, name: str) -> Contact | None:
         for contact in bridge.contacts.values()
         if contact.status in ON_MAP and key in (NEAREST, name_key(contact.name))
     ]
-    return min(
-        candidates, key=lambda each: (not each.in_sight, distance(ship.at, each.at), each.name), default=None
-    )
+    return min(candidates, key=lambda each: (not each.in_sight, distance(ship.at, each.at), each.name), default=None)
 
 
 def wish_for(bridge: Bridge, ship: Ship, steer: Steer, notes: list[Problem]) -> Wish:
@@ -132,15 +130,11 @@ def _hold_the_range(ship: Ship, contact: Contact, wanted: int, speed: int) -> Wi
 
     def cost(heading: int) -> int:
         points = abs(swing(ship.heading, heading))
-        end = ahead(
-            ship.at, heading, FORESIGHT * run(max(1, speed - points * ship.particulars["turn_cost"] // 2))
-        )
+        end = ahead(ship.at, heading, FORESIGHT * run(max(1, speed - points * ship.particulars["turn_cost"] // 2)))
         idle = most - sum(punch[mount.number] for mount in guns if mount.bears(swing(heading, line)))
         return abs(distance(end, soon) - wanted) + idle * IDLE_GUNS // max(most, 1) + points * TURNING
 
-    return Wish(
-        min(((ship.heading + turn) % POINTS for turn in sorted(range(-15, 17), key=abs)), key=cost), speed
-    )
+    return Wish(min(((ship.heading + turn) % POINTS for turn in sorted(range(-15, 17), key=abs)), key=cost), speed)
 
 
 def _run_down(ship: Ship, contact: Contact, speed: int) -> Wish:
@@ -156,17 +150,9 @@ def _run_down(ship: Ship, contact: Contact, speed: int) -> Wish:
         end = ahead(ship.at, ship.heading + made.turn, run(made.speed))
         off_bow = abs(relative_bearing(end, ship.heading + made.turn, mark))
         punch = max(0, ram_value(ship.card, made.speed, contact.card))
-        return (
-            abs(distance(end, mark) - REACH * 3 // 5)
-            + (off_bow - punch * 2) * CABLE // 2
-            - run(made.speed) // 2
-        )
+        return abs(distance(end, mark) - REACH * 3 // 5) + (off_bow - punch * 2) * CABLE // 2 - run(made.speed) // 2
 
     slowest = speeds(ship)[0]
-    helms = (
-        each
-        for each in legal_helms(ship)
-        if each.turn is not None and (each.speed or 0) <= max(speed, slowest)
-    )
+    helms = (each for each in legal_helms(ship) if each.turn is not None and (each.speed or 0) <= max(speed, slowest))
     best = min(helms, key=miss)
     return Wish((ship.heading + (best.turn or 0)) % POINTS, speed if best.speed is None else best.speed)

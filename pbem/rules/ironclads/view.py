@@ -8,14 +8,7 @@ from pbem.rules.ironclads.action import Event, Witnessed
 from pbem.rules.ironclads.cards import CardData, WeaponData, cards_of
 from pbem.rules.ironclads.chart import Chart, ChartData
 from pbem.rules.ironclads.scenario import SideData
-from pbem.rules.ironclads.sheets import (
-    ContactSheet,
-    ShipSheet,
-    contact_sheet,
-    read_contact,
-    read_ship,
-    ship_sheet,
-)
+from pbem.rules.ironclads.sheets import ContactSheet, ShipSheet, contact_sheet, read_contact, read_ship, ship_sheet
 from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.state import State
 from pbem.rules.ironclads.steering import Bridge
@@ -61,9 +54,7 @@ def view(state: State, events: Sequence[Witnessed], seat: str) -> View:
         "visibility": plan["visibility"],
         "sides": plan["sides"],
         "map": plan["map"],
-        "weapons": sorted(
-            (each for each in plan["weapons"] if each["code"] in codes), key=lambda each: each["code"]
-        ),
+        "weapons": sorted((each for each in plan["weapons"] if each["code"] in codes), key=lambda each: each["code"]),
         "cards": [cards[name].data for name in sorted(cards)],
         "ships": [ship_sheet(ship, with_orders=ship.side == side) for ship in ships],
         "contacts": [contact_sheet(contact) for contact in contacts],

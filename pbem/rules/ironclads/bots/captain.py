@@ -21,17 +21,13 @@ FRESH_TURNS = 2
 def captain(view: View, chance: Chance) -> Document:
     picture = Picture(view)
     known = [each for each in picture.contacts.values() if each.status in ON_MAP]
-    enemies = [each for each in known if each.in_sight] or [
-        each for each in known if _age(picture, each) < FRESH_TURNS
-    ]
+    enemies = [each for each in known if each.in_sight] or [each for each in known if _age(picture, each) < FRESH_TURNS]
     ships = picture.command
     if enemies:
         orders = [_fight(picture, ship, enemies) for ship in ships]
     else:
         goal = _search_point(picture, known, chance)
-        pace = min(
-            (ship.max_speed for ship in ships if 2 * ship.max_speed > ship.particulars["speed"]), default=99
-        )
+        pace = min((ship.max_speed for ship in ships if 2 * ship.max_speed > ship.particulars["speed"]), default=99)
         orders = [_sail(picture, ship, {"go_to": goal, "speed": min(pace, ship.max_speed)}) for ship in ships]
     if picture.tabletop:
         orders = [max(orders, key=lambda each: _urgency(picture, each["ship"], enemies))] if orders else []
@@ -66,9 +62,7 @@ def _weight_of_fire(mounts: Iterable[Mount], target: Card, gap: int) -> int:
         weapon = mount.weapon
         if mount.bears(ABEAM) and (need := weapon.to_hit(gap)):
             through = armoured * weapon.pierce + (100 - armoured) * 6
-            weight += (
-                mount.barrels * weapon.shots * (7 - need) * through * weapon.damage * (1 + 2 * weapon.torpedo)
-            )
+            weight += mount.barrels * weapon.shots * (7 - need) * through * weapon.damage * (1 + 2 * weapon.torpedo)
     return weight
 
 
@@ -124,9 +118,7 @@ def _search_point(picture: Picture, known: list[Contact], chance: Chance) -> lis
     places = [(x * CABLE, y * CABLE) for x, y in standing] or [*(each.at for each in known), chart.centre]
     edges = chart.data
     for _ in range(20):
-        places.append(
-            (chance.randint(edges["west"], edges["east"]), chance.randint(edges["south"], edges["north"]))
-        )
+        places.append((chance.randint(edges["west"], edges["east"]), chance.randint(edges["south"], edges["north"])))
     x, y = next(filter(unvisited, places), chart.centre)
     return [x // CABLE, y // CABLE]
 
@@ -136,10 +128,7 @@ def _sail(picture: Picture, ship: Ship, steer: Document) -> Document:
     if ship.status == "aground" or ship.steering_lost:
         return {"ship": ship.name, "steer": None}
     if picture.escape is not None:
-        steer = {
-            "course": ("north", "east", "south", "west").index(picture.escape) * ABEAM,
-            "speed": ship.max_speed,
-        }
+        steer = {"course": ("north", "east", "south", "west").index(picture.escape) * ABEAM, "speed": ship.max_speed}
     return {"ship": ship.name, "steer": steer}
 
 

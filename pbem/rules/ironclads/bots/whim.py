@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pbem.protocol.canon import Document
-from pbem.rules.interface import Chance
+from pbem.rules.interface import Chance, one_in
 from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN, POINTS
 from pbem.rules.ironclads.handling import WIDEST_CIRCLE, Helm, legal_helms, manoeuvre
 from pbem.rules.ironclads.movement import sail
@@ -23,13 +23,13 @@ def whim(view: View, chance: Chance) -> Document:
 def _orders(picture: Picture, ship: Ship, chance: Chance) -> Document:
     targets = [NEAREST, *(name for name, contact in picture.contacts.items() if contact.status in ON_MAP)]
     orders: Document = {"ship": ship.name, "moves": _moves(picture, ship, chance)}
-    if orders["moves"] and _one_in(6, chance):
+    if orders["moves"] and one_in(6, chance):
         chance.choice(orders["moves"])["fire"] = _fire(ship, targets, chance)
-    if _one_in(2, chance):
+    if one_in(2, chance):
         orders["steer"] = _steer(picture, ship, targets, chance)
-    if _one_in(2, chance):
+    if one_in(2, chance):
         orders["fire"] = _fire(ship, targets, chance)
-    if _one_in(3, chance):
+    if one_in(3, chance):
         orders["ram"] = [chance.choice(targets) for _ in range(chance.randint(0, 2))]
     return orders
 
@@ -41,13 +41,11 @@ def _moves(picture: Picture, ship: Ship, chance: Chance) -> list[Document]:
         if ship.status != "afloat":
             break
         helm = chance.choice([each for each in legal_helms(ship) if each.turn is not None] or [Helm()])
-        if 1 <= abs(helm.turn or 0) <= WIDEST_CIRCLE and _one_in(8, chance):
+        if 1 <= abs(helm.turn or 0) <= WIDEST_CIRCLE and one_in(8, chance):
             helm = replace(helm, circle=True)
         move: Document = {} if helm.speed is None else {"speed": helm.speed}
         if helm.turn is not None:
-            move |= (
-                {"port" if helm.turn < 0 else "starboard": abs(helm.turn)} if helm.turn else {"steady": True}
-            )
+            move |= {"port" if helm.turn < 0 else "starboard": abs(helm.turn)} if helm.turn else {"steady": True}
         moves.append(move | ({"circle": True} if helm.circle else {}))
         sail(picture.chart, ship, manoeuvre(ship, helm), picture.escape)
     return moves
@@ -68,7 +66,7 @@ def _steer(picture: Picture, ship: Ship, targets: list[str], chance: Chance) -> 
     if friends := picture.bridge(ship).friends:
         aims.append({"follow": chance.choice(friends).name})
     aim = chance.choice(aims)
-    if aim is not None and _one_in(2, chance):
+    if aim is not None and one_in(2, chance):
         aim["speed"] = chance.randint(0, ship.max_speed)
     return aim
 
@@ -77,15 +75,11 @@ def _fire(ship: Ship, targets: list[str], chance: Chance) -> list[Document]:
     plan = []
     for _ in range(chance.randint(0, 3)):
         line: Document = {"at": [chance.choice(targets) for _ in range(chance.randint(1, 2))]}
-        if _one_in(3, chance):
+        if one_in(3, chance):
             line["weapons"] = [chance.choice([*ship.card.weapons, GUNS, TORPEDOES])]
-        if ship.card.mounts and _one_in(8, chance):
+        if ship.card.mounts and one_in(8, chance):
             line["mounts"] = [chance.choice(ship.card.mounts).number]
-        if _one_in(4, chance):
+        if one_in(4, chance):
             line["within"] = chance.randint(0, ship.card.reach // CABLE)
         plan.append(line)
     return plan
-
-
-def _one_in(odds: int, chance: Chance) -> bool:
-    return chance.randint(1, odds) == 1

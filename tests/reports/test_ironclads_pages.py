@@ -2,7 +2,6 @@
 
 import json
 import re
-from html.parser import HTMLParser
 from itertools import combinations
 
 import pytest
@@ -14,24 +13,7 @@ from pbem.reports.pages import as_html, as_text
 from pbem.rules.ironclads.ruleset import IRONCLADS
 from tests.support.battles import Battle, blue, box, point_blank, red
 from tests.support.playouts import SCENARIOS, playout, referee_for
-from tests.support.reports import report_of
-
-
-class Parsed(HTMLParser):
-    def __init__(self, page):
-        super().__init__()
-        self.tags, self.text, self._hidden = [], "", False
-        self.feed(page)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append((tag, dict(attrs)))
-        self._hidden = tag in ("script", "style")
-
-    def handle_data(self, data):
-        self.text += "" if self._hidden else data
-
-    def having(self, name):
-        return [attrs for _, attrs in self.tags if name in attrs.get("class", "").split()]
+from tests.support.reports import Parsed, report_of
 
 
 def report_on(battle, seat="blue", **more):
@@ -54,9 +36,7 @@ def test_every_report_of_a_game_is_whole_self_contained_and_in_words(name, optio
         assert only_document(page.encode()) == report.document
         assert len(parsed.having("chart")) == 2
         assert len(parsed.having("blueprint")) >= len(table.views[seat]["ships"])
-        assert all(
-            re.match("#|data:", attrs.get("href") or attrs.get("src") or "#") for _, attrs in parsed.tags
-        )
+        assert all(re.match("#|data:", attrs.get("href") or attrs.get("src") or "#") for _, attrs in parsed.tags)
         # A code that has no words would show as `code (round: 1, ...)`.
         assert not re.search(r"\((round|ship|code|n): |None", parsed.text + as_text(report))
 
@@ -87,11 +67,7 @@ def test_each_die_stands_beside_what_it_needed():
     text = Parsed(as_html(report_on(battle, "red"))).text
     assert all(
         dice in text
-        for dice in (
-            "6 (≥3)",
-            "deck die 1, section die 2, compartment die 1, pierce 2 (≤3), damage 4 (≤4)",
-            "3 (<3)",
-        )
+        for dice in ("6 (≥3)", "deck die 1, section die 2, compartment die 1, pierce 2 (≤3), damage 4 (≤4)", "3 (<3)")
     )
 
 
@@ -104,12 +80,7 @@ def test_the_chart_has_land_shoals_tracks_and_lost_contacts():
         pace="mail",
     )
     parsed = Parsed(as_html(report_on(battle.play())))
-    assert [len(parsed.having(kind)) for kind in ("land", "shoal", "track", "lost")] == [
-        2,
-        2,
-        6,
-        2,
-    ]  # on two charts
+    assert [len(parsed.having(kind)) for kind in ("land", "shoal", "track", "lost")] == [2, 2, 6, 2]  # on two charts
     assert "Red? turn 1" in parsed.text
 
 

@@ -1,0 +1,25 @@
+"""Ships, sides and places as a report names them."""
+
+from typing import Any
+
+from pbem.reports.words import words_for
+from pbem.rules.war_at_sea.board import Board, Unit
+
+
+def say(table: str, code: str, /, **args: Any) -> str:
+    return words_for("war-at-sea").say(table, code, **args)
+
+
+def heading(board: Board, place: str) -> str:
+    """`the North Sea` is headed `North Sea`."""
+    return board.name_of(place).removeprefix("the ")
+
+
+def factors(unit: Unit) -> str:
+    return f"{unit['guns']}-{unit['defence']}-{unit['speed']}" + (f"/{unit['air']}" if unit["air"] else "")
+
+
+def halves(count: int) -> str:
+    """So many half points, in points."""
+    whole, half = divmod(abs(count), 2)
+    return ("-" if count < 0 else "") + (str(whole) if whole or not half else "") + ("½" if half else "")

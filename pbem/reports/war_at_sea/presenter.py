@@ -1,0 +1,46 @@
+"""Gathers all that a War at Sea report shows."""
+
+from dataclasses import dataclass
+
+from pbem.reports.presenters import TEMPLATES, Presenter
+from pbem.reports.war_at_sea.battles import Battle, battles
+from pbem.reports.war_at_sea.chart import Chart, chart
+from pbem.reports.war_at_sea.fleets import Row, Station, coming, last_known, losses, stations
+from pbem.reports.war_at_sea.score import Track, track
+from pbem.reports.war_at_sea.summary import asked, headlines, log_book
+from pbem.rules.war_at_sea.view import View, picture
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    view: View
+    asked: str
+    headlines: list[str]
+    track: Track
+    chart: Chart
+    battles: list[Battle]
+    log_book: list[str]
+    stations: list[Station]
+    last_known: list[Row]
+    coming: list[Row]
+    losses: list[Row]
+
+
+def describe(view: View) -> Page:
+    state = picture(view)
+    return Page(
+        view=view,
+        asked=asked(view, state),
+        headlines=headlines(view, state),
+        track=track(state),
+        chart=chart(view, state),
+        battles=battles(view, state.board),
+        log_book=log_book(view, state.board),
+        stations=stations(view, state),
+        last_known=last_known(view, state),
+        coming=coming(state),
+        losses=losses(view, state),
+    )
+
+
+PRESENTER = Presenter(TEMPLATES / "war-at-sea", describe)

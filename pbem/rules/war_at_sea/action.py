@@ -1,0 +1,59 @@
+"""A mail turn while it is being played: the state, the dice, and what each side has witnessed so far."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from pbem.protocol.dice import Cup, Dice, Stream
+from pbem.rules.war_at_sea.board import ENEMY, SIDES, Side
+from pbem.rules.war_at_sea.naming import place_named
+from pbem.rules.war_at_sea.orders import Orders, ZoneOrders
+from pbem.rules.war_at_sea.state import Contact, Ship, State
+
+Event = dict[str, Any]
+"""A `code`, and its own facts."""
+
+
+class Witnessed(NamedTuple):
+    side: Side
+    event: Event
+
+
+class Action:
+    def __init__(self, state: State, dice: Dice) -> None:
+        self.state = state
+        self.board = state.board
+        self.switches = state.board.switches
+        self.dice = dice
+        self.orders: dict[Side, Orders] = {}
+        self.events: list[Witnessed] = []
+
+    def zone_orders(self, side: Side, zone: str) -> ZoneOrders:
+        given = (each for each in self.orders[side].zones if place_named(self.board, each.zone) == zone)
+        return next(given, None) or ZoneOrders(zone=zone)
+
+    def cup(self, stream: Stream, label: str) -> Cup:
+        return Cup(self.dice, stream if self.board.fog else "open", label)
+
+    def tell_both(self, code: str, /, **facts: Any) -> None:
+        self.events += [Witnessed(side, {"code": code, **facts}) for side in SIDES]
+
+    def tell(self, side: Side, code: str, /, **facts: Any) -> None:
+        """Something that a side does out of the enemy's sight, unless the fog is off."""
+        for witness in (side,) if self.board.fog else SIDES:
+            self.events.append(Witnessed(witness, {"code": code, "side": side, **facts}))
+
+    def observe(self, ships: Iterable[Ship]) -> None:
+        """Their enemy notes where they are and in what state. This is the only way that it learns."""
+        for ship in ships:
+            contact: Contact = {
+                "name": ship.name,
+                "place": ship.place,
+                "damage": ship.damage,
+                "status": ship.status,
+                "game_turn": self.state.game_turn,
+            }
+            self.state.contacts[ENEMY[ship.side]][ship.name] = contact
+
+
+def names(ships: Iterable[Ship]) -> list[str]:
+    return [ship.name for ship in ships]

@@ -1,0 +1,81 @@
+"""Air strikes, by carriers and from land. Both sides choose, and then all strike at once."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pbem.rules.war_at_sea.action import Action
+from pbem.rules.war_at_sea.board import ENEMY, SIDES, Side
+from pbem.rules.war_at_sea.naming import place_named
+from pbem.rules.war_at_sea.orders import Strike
+from pbem.rules.war_at_sea.shots import Shot, fire
+from pbem.rules.war_at_sea.state import Ship, State
+from pbem.rules.war_at_sea.targets import exposed, first_choice, pick, worth
+
+
+def air_strikes(action: Action) -> None:
+    shots: list[Shot] = []
+    for side in SIDES:
+        from_carriers = [shot for zone in action.board.zones for shot in _carrier_strikes(action, side, zone)]
+        shots += from_carriers + _land_strikes(action, side, [shot.target for shot in from_carriers])
+    for place in (*action.board.zones, *action.board.bases):
+        fire(action, place, "air", 1, [shot for shot in shots if shot.target.place == place])
+
+
+def _targets(action: Action, side: Side, place: str, struck: list[Ship]) -> list[Ship]:
+    targets = exposed(action.state.at(place, ENEMY[side], "ready", "disabled"))
+    return [ship for ship in targets if ship not in struck] if action.switches.one_air_attack_a_ship else targets
+
+
+def _carrier_strikes(action: Action, side: Side, zone: str) -> Iterator[Shot]:
+    """Each die is aimed in its turn, so a carrier splits her dice over a class or over doctrine's choices."""
+    carriers = [ship for ship in action.state.at(zone, side, "ready") if ship.unit["air"]]
+    preferences = action.zone_orders(side, zone).air if carriers else []
+    drawn: Counter[Ship] = Counter()
+    for left, carrier in zip(range(len(carriers), 0, -1), carriers, strict=True):
+        targets = _targets(action, side, zone, list(drawn))
+        if action.switches.one_air_attack_a_ship:  # she leaves the other carriers their share
+            group = sorted(first_choice(preferences, targets) or targets, key=lambda ship: -worth(ship))
+            targets = group[: max(1, len(group) // left)]
+        own: Counter[Ship] = Counter()
+        for _ in range(carrier.unit["air"]) if targets else ():
+            target = pick(preferences, targets, drawn)
+            own[target] += 1
+            drawn[target] += 1
+        yield from (Shot(carrier, target, dice) for target, dice in own.items())
+
+
+def reach(state: State, side: Side) -> list[str]:
+    """Zones and enemy bases."""
+    bases = state.board.bases
+    places = state.board.plan["air_reach"][side]
+    return [place for place in places if place not in bases or state.owner(bases[place]) == ENEMY[side]]
+
+
+def _usual_strikes(state: State, side: Side) -> list[Strike]:
+    """Doctrine, from what the side knows: where its ships face the enemy's, and then the enemy's ports."""
+    places = reach(state, side)
+    fights = [
+        place
+        for place in places
+        if state.at(place, side, "ready", "disabled") and exposed(state.at(place, ENEMY[side], "ready"))
+    ]
+    order = dict.fromkeys([*fights, *(place for place in places if place in state.board.bases), *places])
+    return [Strike(place=place) for place in order][: 1 if state.board.switches.land_air_strikes_one_place else None]
+
+
+def _land_strikes(action: Action, side: Side, struck: list[Ship]) -> list[Shot]:
+    """A die at each of up to three different ships: those preferred first, and then doctrine's."""
+    strikes = action.orders[side].land_air
+    strikes = _usual_strikes(action.state, side) if strikes is None else strikes
+    places = [str(place_named(action.board, strike.place)) for strike in strikes]
+    there = {place: sorted(_targets(action, side, place, struck), key=lambda ship: -worth(ship)) for place in places}
+    preferred = [
+        ship
+        for place, strike in zip(places, strikes, strict=True)
+        for words in strike.at
+        for ship in first_choice([words], there[place])
+    ]
+    chosen = list(dict.fromkeys(preferred + [ship for ships in there.values() for ship in ships]))
+    if places and not chosen:
+        action.tell(side, "nothing_to_strike", places=list(there))
+    return [Shot(None, ship, 1) for ship in chosen[: action.board.plan["air_targets"]]]

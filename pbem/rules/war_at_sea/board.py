@@ -1,0 +1,112 @@
+"""The compiled scenario, and the map and forces that are read from it. All of it is public."""
+
+from collections.abc import Iterable
+from typing import Literal, TypedDict
+
+from pbem.rules.interface import Scenario
+from pbem.rules.war_at_sea.switches import Switches
+
+Side = Literal["allies", "axis"]
+Kind = Literal["battleship", "cruiser", "carrier", "convoy", "u-boat"]
+Owner = Literal["allies", "axis", "usa", "refuge"]
+"""`usa` is whichever side the USA joins; a `refuge` is open to both."""
+
+SIDES: tuple[Side, Side] = ("allies", "axis")
+ENEMY: dict[Side, Side] = {"allies": "axis", "axis": "allies"}
+
+
+class Zone(TypedDict):
+    id: str
+    name: str
+    touches: list[str]
+    points: dict[Side, int]
+
+
+class Base(TypedDict):
+    id: str
+    name: str
+    side: Owner
+    touches: list[str]
+    repair: int
+    opens: int
+    closes: int | None
+
+
+class Unit(TypedDict):
+    """A counter, with the switches and limits that bear on her already applied."""
+
+    name: str
+    kind: Kind
+    nation: str
+    attack: int
+    """What counts for the odds, and against U-boats in the first edition."""
+    guns: int
+    air: int
+    defence: int
+    speed: int
+    arrives: int | None
+    """None for a U-boat, which comes when there is room for it."""
+    zones: list[str] | None
+    """Where her limits let her go; None for anywhere."""
+    opening: str | None
+
+
+class Nation(TypedDict):
+    id: str
+    name: str
+    side: Owner
+    base: str
+    forward_base: str | None
+    gunnery: bool
+
+
+class UsaContest(TypedDict):
+    zone: str
+    from_turn: int
+    needs: dict[Side, int]
+    ship: int
+
+
+class Delivery(TypedDict):
+    zone: str | None
+    base: str
+    points: int
+
+
+class WarPlan(Scenario):
+    about: str
+    turns: int
+    switches: dict[str, bool]
+    zones: list[Zone]
+    bases: list[Base]
+    nations: list[Nation]
+    units: list[Unit]
+    u_boat_arrivals: list[int]
+    most_u_boats: int
+    air_reach: dict[Side, list[str]]
+    air_targets: int
+    usa: UsaContest
+    deliveries: list[Delivery]
+    convoys_wait_in: str
+
+
+class Board:
+    def __init__(self, plan: WarPlan) -> None:
+        self.plan = plan
+        self.fog = plan["options"]["fog"] == "on"
+        self.bid = int(plan["options"]["bid"])
+        self.switches = Switches.model_validate(plan["switches"])
+        self.zones = {zone["id"]: zone for zone in plan["zones"]}
+        self.bases = {base["id"]: base for base in plan["bases"]}
+        self.nations = {nation["id"]: nation for nation in plan["nations"]}
+        self.units = {unit["name"]: unit for unit in plan["units"]}
+
+    def name_of(self, place: str) -> str:
+        return self.zones[place]["name"] if place in self.zones else self.bases[place]["name"]
+
+    def names_of(self, places: Iterable[str]) -> list[str]:
+        return [self.name_of(place) for place in places]
+
+
+def may_enter(unit: Unit, zone: str) -> bool:
+    return unit["zones"] is None or zone in unit["zones"]

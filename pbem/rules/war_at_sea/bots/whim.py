@@ -1,0 +1,61 @@
+"""The `random` bot: any legal orders, of every kind."""
+
+from collections.abc import Sequence
+
+from pbem.protocol.canon import Document
+from pbem.rules.interface import Chance, one_in
+from pbem.rules.war_at_sea.air import reach
+from pbem.rules.war_at_sea.board import ENEMY, Side
+from pbem.rules.war_at_sea.movement import as_sail_orders
+from pbem.rules.war_at_sea.naming import CLASS_WORDS
+from pbem.rules.war_at_sea.ports import havens, may_wait
+from pbem.rules.war_at_sea.routes import routes
+from pbem.rules.war_at_sea.sequence import contested
+from pbem.rules.war_at_sea.state import Ship, State
+from pbem.rules.war_at_sea.view import View, picture
+
+_SURFACE_CLASSES = [word for word in CLASS_WORDS if word != "u-boats"]
+
+
+def whim(view: View, chance: Chance) -> Document:
+    state, side = picture(view), view["side"]
+    fleet = state.fleet(side)
+    if state.phase != "battle":
+        choices = {ship.name: chance.choice([None, *routes(state, ship)]) for ship in fleet}
+        return {"sail": as_sail_orders({name: route for name, route in choices.items() if route})}
+    zones = [fight["zone"] for fight in state.paused] or contested(state)
+    orders: Document = {
+        "zones": [_zone(state, side, zone, chance) for zone in zones],
+        "return": [
+            {"ships": [ship.name], "to": [ship.place if may_wait(state, ship) else chance.choice(havens(state, ship))]}
+            for ship in fleet
+            if one_in(3, chance)
+        ],
+        "repair": [ship.name for ship in fleet if ship.damage and one_in(2, chance)],
+    }
+    if not state.paused and (places := reach(state, side)) and not one_in(4, chance):
+        count = chance.randint(0, 1 if state.board.switches.land_air_strikes_one_place else 3)
+        orders["land_air"] = [{"place": chance.choice(places), "at": _some([], chance)} for _ in range(count)]
+    return orders
+
+
+def _zone(state: State, side: Side, zone: str, chance: Chance) -> Document:
+    own, enemy = (state.at(zone, each, "ready", "fleeing") for each in (side, ENEMY[side]))
+    enemy = [ship for ship in enemy if ship.on_surface]
+    rules: list[Document] = [
+        {"ships": _some(own, chance), "after_round": chance.randint(1, 3)},
+        {"odds_below_percent": chance.randint(0, 100)},
+    ]
+    fields: Document = {
+        "air": _some(enemy, chance),
+        "fire": [{"ships": _some(own, chance), "at": _some(enemy, chance)}],
+        "withdraw": [rule for rule in rules if one_in(2, chance)],
+        "pursue": one_in(2, chance),
+    }
+    pause = {"rounds": chance.randint(1, 2)} if one_in(8, chance) else {}
+    return {"zone": zone, **{name: value for name, value in fields.items() if one_in(2, chance)}, **pause}
+
+
+def _some(ships: Sequence[Ship], chance: Chance) -> list[str]:
+    words = [*(ship.name for ship in ships), *_SURFACE_CLASSES]
+    return [chance.choice(words) for _ in range(chance.randint(1, 3))]

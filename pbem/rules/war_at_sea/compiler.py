@@ -1,0 +1,118 @@
+"""Compiles a scenario file into the canonical form that a game commits to."""
+
+import re
+from collections.abc import Mapping
+
+from pbem.errors import Rejected
+from pbem.protocol.canon import Document
+from pbem.reading.shapes import shaped
+from pbem.rules.packaged import packaged
+from pbem.rules.war_at_sea.board import Base, Nation, Unit, WarPlan, Zone
+from pbem.rules.war_at_sea.proofreading import proofread, u_boat_names
+from pbem.rules.war_at_sea.scenario_file import BaseFile, NationFile, ShipsFile, WarFile, ZoneFile
+
+MAIL_TURNS_ALLOWED = 100
+"""For each game turn. It takes three, and one more for each time that a battle pauses."""
+
+
+def scenarios() -> dict[str, str]:
+    """Each edition's own text, followed by the map and forces that they share."""
+    parts = packaged(__package__, "parts").values()
+    return {name: "\n".join([text, *parts]) for name, text in packaged(__package__, "editions").items()}
+
+
+def compile_war(file: Document, options: Mapping[str, str]) -> WarPlan:
+    war = shaped(WarFile, file)
+    if problems := list(proofread(war)):
+        raise Rejected(problems)
+    boats = war.u_boats
+    boat = ShipsFile(nation=boats.nation, kind="u-boat", factors=boats.factors, opening=boats.opening, names=["U"])
+    units = [_unit(war, row, name) for row in war.ships for name in row.names]
+    return {
+        "name": war.name,
+        "title": war.title,
+        "options": dict(options),
+        "seats": [
+            {"id": "allies", "side": "allies", "name": "the Allies"},
+            {"id": "axis", "side": "axis", "name": "the Axis"},
+        ],
+        "max_turns": MAIL_TURNS_ALLOWED * war.turns,
+        "about": " ".join(war.about.split()),
+        "turns": war.turns,
+        "switches": war.switches.model_dump(),
+        "zones": [_zone(war, zone) for zone in war.zones],
+        "bases": [_base(war, base) for base in war.bases],
+        "nations": [_nation(war, nation) for nation in war.nations],
+        "units": units + [_unit(war, boat, name) for name in u_boat_names(war)],
+        "u_boat_arrivals": boats.arrivals,
+        "most_u_boats": boats.most,
+        "air_reach": {"allies": war.land_air.allies, "axis": war.land_air.axis},
+        "air_targets": war.land_air.targets,
+        "usa": {
+            "zone": war.usa.zone,
+            "from_turn": war.usa.from_turn,
+            "needs": {"allies": war.usa.allies, "axis": war.usa.axis},
+            "ship": war.usa.ship,
+        },
+        "deliveries": [
+            {"zone": each.zone, "base": each.base, "points": each.points} for each in war.convoys.deliveries
+        ],
+        "convoys_wait_in": war.convoys.waits_in,
+    }
+
+
+def _zone(war: WarFile, zone: ZoneFile) -> Zone:
+    linked = [other for link in war.links if zone.id in link.zones for other in link.zones]
+    return {
+        "id": zone.id,
+        "name": zone.name,
+        "touches": [other.id for other in war.zones if other.id != zone.id and other.id in linked],
+        "points": {"allies": zone.allies, "axis": zone.axis},
+    }
+
+
+def _base(war: WarFile, base: BaseFile) -> Base:
+    return {
+        "id": base.id,
+        "name": base.name,
+        "side": base.side,
+        "touches": list(dict.fromkeys(base.touches)),
+        "repair": base.repair,
+        "opens": base.opens,
+        "closes": base.closes if war.switches.bases_close else None,
+    }
+
+
+def _nation(war: WarFile, nation: NationFile) -> Nation:
+    return {
+        "id": nation.id,
+        "name": nation.name,
+        "side": nation.side,
+        "base": nation.base,
+        "forward_base": nation.forward_base,
+        "gunnery": nation.gunnery and war.switches.german_gunnery,
+    }
+
+
+def _unit(war: WarFile, row: ShipsFile, name: str) -> Unit:
+    attack, defence, speed, *aircraft = map(int, re.split("[-/]", row.factors))
+    air = sum(aircraft) if row.kind == "carrier" else 0
+    unarmed_carrier = row.kind == "carrier" and not war.switches.carriers_have_guns
+    zones = everywhere = [zone.id for zone in war.zones]
+    for limit in war.limits:
+        switched_on = limit.switch is None or getattr(war.switches, limit.switch)
+        if switched_on and limit.nation == row.nation and limit.kind in (None, row.kind):
+            zones = [zone for zone in zones if zone not in limit.never and zone in (limit.only or everywhere)]
+    return {
+        "name": name,
+        "kind": row.kind,
+        "nation": row.nation,
+        "attack": air if unarmed_carrier else attack,
+        "guns": 0 if unarmed_carrier else attack,
+        "air": air,
+        "defence": defence,
+        "speed": speed,
+        "arrives": None if row.kind == "u-boat" else row.arrives,
+        "zones": None if zones == everywhere else zones,
+        "opening": row.opening,
+    }

@@ -1,0 +1,74 @@
+"""Checks the open dice of a view: each label, die and result is rebuilt from the facts of its event."""
+
+from collections.abc import Iterator
+
+from pbem.errors import Problem
+from pbem.protocol.dice import Cup, Dice
+from pbem.rules.interface import false_facts
+from pbem.rules.war_at_sea import labels
+from pbem.rules.war_at_sea.action import Event
+from pbem.rules.war_at_sea.arrivals import entry_need, joins
+from pbem.rules.war_at_sea.movement import passes
+from pbem.rules.war_at_sea.shots import roll_shot
+from pbem.rules.war_at_sea.state import State
+from pbem.rules.war_at_sea.submarines import losses
+from pbem.rules.war_at_sea.view import View, picture
+
+
+def check_rolls(view: View, dice: Dice) -> list[Problem]:
+    return false_facts(view["events"], _rebuild(view, dice))
+
+
+def _rebuild(view: View, dice: Dice) -> Iterator[tuple[int, Event]]:
+    state = picture(view)
+    for index, event in enumerate(view["events"]):
+        sealed = event["code"] in ("speed_roll", "entry_roll") and state.board.fog
+        if event["code"] in _REBUILDERS and not sealed:
+            yield index, _REBUILDERS[event["code"]](state, event, dice)
+
+
+def _shot(state: State, event: Event, dice: Dice) -> Event:
+    roll = Cup(dice, "open", labels.shot(event["place"], event["step"], event["round"], event["by"], event["target"]))
+    count, bonus = 1, 0
+    if event["by"] is not None:
+        unit = state.board.units[event["by"]]
+        if event["step"] == "air":  # a carrier may have split her dice
+            count = min(unit["air"], len(event["rolls"][0]["dice"]))
+        else:
+            count = unit["guns"]
+            bonus = min(
+                event["bonus"], int(state.board.nations[unit["nation"]]["gunnery"] and unit["kind"] != "u-boat")
+            )
+    disabled, damage = roll_shot(count, bonus, roll)
+    return {"bonus": bonus, "disabled": disabled, "damage": damage, "rolls": roll.rolls}
+
+
+def _anti_submarine(state: State, event: Event, dice: Dice) -> Event:
+    roll, boats = Cup(dice, "open", labels.anti_submarine(event["place"], event["round"])), event["boats"]
+    sunk, disabled = losses(roll("attack", len(event["rolls"][0]["dice"])), len(boats))
+    return {"sunk": boats[:sunk], "disabled": boats[sunk : sunk + disabled], "rolls": roll.rolls}
+
+
+def _usa(state: State, event: Event, dice: Dice) -> Event:
+    roll, need = Cup(dice, "open", labels.USA), state.board.plan["usa"]["needs"][event["side"]]
+    return {"need": need, "joined": joins(roll("allegiance")[0], need), "rolls": roll.rolls}
+
+
+def _speed_roll(state: State, event: Event, dice: Dice) -> Event:
+    roll = Cup(dice, "open", labels.speed_roll(event["ship"]))
+    speed = next(state.speed(ship) for ship in state.ships if ship.name == event["ship"])
+    return {"speed": speed, "passed": passes(roll("speed")[0], speed), "rolls": roll.rolls}
+
+
+def _entry_roll(state: State, event: Event, dice: Dice) -> Event:
+    roll, need = Cup(dice, "open", labels.entry(event["ship"])), entry_need(state)
+    return {"need": need, "entered": joins(roll("entry")[0], need), "rolls": roll.rolls}
+
+
+_REBUILDERS = {
+    "shot": _shot,
+    "anti_submarine": _anti_submarine,
+    "usa": _usa,
+    "speed_roll": _speed_roll,
+    "entry_roll": _entry_roll,
+}

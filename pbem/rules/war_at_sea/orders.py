@@ -1,0 +1,74 @@
+"""The shape of a seat's orders. Whether they are legal is for `checker`."""
+
+from typing import Annotated
+
+from pydantic import Field, StrictBool, WithJsonSchema
+
+from pbem.reading.shapes import UNQUOTE, Typed, Whole
+from pbem.rules.fields import ONE_OR_MORE, Mention, Mentions
+
+_SHIPS = 'Names, or "battleships", "cruisers", "carriers", "convoys" and "u-boats".'
+_TARGETS = f"{_SHIPS} In order of preference. Fire spreads within a class, or within an inner list."
+
+
+_NAME_OR_LIST = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]})
+Group = Annotated[Mentions, _NAME_OR_LIST]
+Targets = Annotated[list[Group], Field(max_length=100), ONE_OR_MORE]
+Rounds = Annotated[Whole, Field(ge=1, le=1000), UNQUOTE]
+Percent = Annotated[Whole, Field(ge=0, le=100), UNQUOTE]
+
+
+class Sail(Typed):
+    ships: Mentions = Field(description=_SHIPS)
+    to: Mention = Field(description="A zone.")
+    via: Mention | None = Field(default=None, description="The first zone, where there is a choice of two.")
+
+
+class Fire(Typed):
+    """A ship takes the first target of the first line that covers her. Doctrine covers the rest."""
+
+    ships: Mentions | None = Field(default=None, description=f"{_SHIPS} Default: all.")
+    at: Targets = Field(description=_TARGETS)
+
+
+class Withdraw(Typed):
+    """The ships leave once every condition given holds; with none, at the first chance."""
+
+    ships: Mentions | None = Field(default=None, description=f"{_SHIPS} Default: all.")
+    after_round: Rounds | None = None
+    odds_below_percent: Percent | None = Field(
+        default=None, description="The side's share of all the attack factors plus ships in the fight."
+    )
+
+
+class ZoneOrders(Typed):
+    zone: Mention
+    air: Targets = Field(default=[], description=f"For carriers. {_TARGETS}")
+    fire: list[Fire] = Field(default=[], max_length=100)
+    withdraw: Annotated[list[Withdraw], Field(max_length=100)] | None = Field(
+        default=None, description="[] fights to the end. Default: run from hopeless odds, and save the convoy."
+    )
+    pursue: StrictBool | None = Field(default=None, description="Default: when the odds are good.")
+    rounds: Rounds | None = Field(default=None, description="Ask again after this many rounds. Default: never.")
+
+
+class Strike(Typed):
+    place: Mention = Field(description="A zone or an enemy base within reach.")
+    at: Targets = Field(default=[], description=_TARGETS)
+
+
+class Return(Typed):
+    ships: Mentions = Field(description=_SHIPS)
+    to: Mentions = Field(description="Bases, in order of preference; or the zone where a convoy may wait.")
+
+
+class Orders(Typed):
+    """A seat's orders for one mail turn of War at Sea: `sail` in its movement turn, and the rest in a battle turn."""
+
+    sail: list[Sail] = Field(default=[], max_length=1000, description="Ships not named stay in port.")
+    zones: list[ZoneOrders] = Field(default=[], max_length=100)
+    land_air: Annotated[list[Strike], Field(max_length=100)] | None = Field(
+        default=None, description="[] means no strike."
+    )
+    return_: list[Return] = Field(default=[], alias="return", max_length=1000)
+    repair: Mentions = Field(default=[], description=f"{_SHIPS} In order of priority; others get what is left.")

@@ -1,0 +1,81 @@
+"""The mistakes that a scenario file can hold even when its shape is right."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pbem.errors import Problem, error
+from pbem.reading.names import name_key
+from pbem.rules.fields import repeats, undefined
+from pbem.rules.war_at_sea.naming import CLASSES
+from pbem.rules.war_at_sea.scenario_file import WarFile
+from pbem.rules.war_at_sea.switches import Switches
+
+MAX_SHIPS = 1000
+
+
+def proofread(file: WarFile) -> Iterator[Problem]:
+    yield from _map_problems(file)
+    yield from _force_problems(file)
+
+
+def _among(what: str, named: Iterable[str | None], defined: Sequence[str], path: str) -> Iterator[Problem]:
+    for name in filter(None, named):
+        yield from undefined(what, name, defined, path)
+
+
+def _map_problems(file: WarFile) -> Iterator[Problem]:
+    zones, bases = [zone.id for zone in file.zones], [base.id for base in file.bases]
+    yield from repeats(zones + bases, "zones and bases")
+    for index, link in enumerate(file.links):
+        yield from _among("zone", link.zones, zones, f"links[{index}]")
+    for index, base in enumerate(file.bases):
+        yield from _among("zone", base.touches, zones, f"bases[{index}].touches")
+    yield from _among("place", file.land_air.allies + file.land_air.axis, zones + bases, "land_air")
+    yield from _among("zone", [file.usa.zone], zones, "usa.zone")
+    deliveries = file.convoys.deliveries
+    yield from _among("zone", [file.convoys.waits_in, *(each.zone for each in deliveries)], zones, "convoys")
+    yield from _among("base", [each.base for each in deliveries], bases, "convoys")
+    if deliveries[-1].zone is not None:
+        yield error("last_delivery_has_zone", "convoys.deliveries")
+
+
+def _force_problems(file: WarFile) -> Iterator[Problem]:
+    zones, bases = [zone.id for zone in file.zones], {base.id: base for base in file.bases}
+    nations = {nation.id: nation for nation in file.nations}
+    yield from repeats([nation.id for nation in file.nations], "nations")
+    for index, nation in enumerate(file.nations):
+        path = f"nations[{index}]"
+        yield from _among("base", [nation.base, nation.forward_base], list(bases), path)
+        homes = [bases[base] for base in (nation.base, nation.forward_base) if base in bases]
+        if nation.side == "refuge" or any(home.side not in (nation.side, "usa") for home in homes):
+            yield error("foreign_base", path, nation=nation.id)
+    for index, limit in enumerate(file.limits):
+        path = f"limits[{index}]"
+        yield from _among("nation", [limit.nation], list(nations), path)
+        yield from _among("zone", (limit.only or []) + limit.never, zones, path)
+        yield from _among("switch", [limit.switch], list(Switches.model_fields), path)
+    for index, row in enumerate(file.ships):
+        path = f"ships[{index}]"
+        yield from _among("nation", [row.nation], list(nations), path)
+        yield from _among("zone", [row.opening], zones, path)
+        if row.kind == "u-boat" or ("/" in row.factors) != (row.kind == "carrier"):
+            yield error("wrong_kind", path)
+        if row.kind == "convoy" and row.nation in nations and nations[row.nation].side != "allies":
+            yield error("wrong_side", path)
+    yield from _among("nation", [file.u_boats.nation], list(nations), "u_boats")
+    yield from _among("zone", [file.u_boats.opening], zones, "u_boats")
+    if file.u_boats.nation in nations and nations[file.u_boats.nation].side != "axis":
+        yield error("wrong_side", "u_boats")
+    yield from _name_problems(file)
+
+
+def _name_problems(file: WarFile) -> Iterator[Problem]:
+    names = [name for row in file.ships for name in row.names]
+    if len(names) + sum(file.u_boats.arrivals) > MAX_SHIPS:
+        yield error("too_many", "ships", limit=MAX_SHIPS)
+        return
+    yield from repeats(names + u_boat_names(file), "ships, counting each name")
+    yield from (error("reserved_name", "ships", name=name) for name in names if name_key(name) in CLASSES)
+
+
+def u_boat_names(file: WarFile) -> list[str]:
+    return [f"U-{number}" for number in range(1, sum(file.u_boats.arrivals) + 1)]

@@ -1,0 +1,119 @@
+"""The naval rounds of one zone's fight, with withdrawal and pursuit."""
+
+from collections.abc import Sequence
+
+from pbem.rules.war_at_sea.action import Action, names
+from pbem.rules.war_at_sea.board import ENEMY, SIDES, Side
+from pbem.rules.war_at_sea.shots import Shot, fire
+from pbem.rules.war_at_sea.state import Fight, Ship, Status
+from pbem.rules.war_at_sea.submarines import anti_submarine
+from pbem.rules.war_at_sea.targets import volley
+from pbem.rules.war_at_sea.withdrawal import chasing, withdrawing
+
+
+class Engagement:
+    def __init__(self, action: Action, fight: Fight) -> None:
+        self.action = action
+        self.zone, self.round, self.pursued = fight["zone"], fight["round"], fight["pursued"]
+        self.pursuers = [ship for ship in action.state.ships if ship.name in fight["pursuers"]]
+        self.orders = {side: action.zone_orders(side, self.zone) for side in SIDES}
+
+    def fight(self) -> Fight | None:
+        """Goes on to the end, or until a side wants to be asked again. That pause is then returned."""
+        patience = min((each.rounds for each in self.orders.values() if each.rounds), default=0)
+        ask_after = self.round + patience
+        while self.round == 0 or self._choose():
+            self._fire_round()
+            if not self._shots():
+                break
+            if self.round == ask_after:
+                self.action.tell_both("paused", place=self.zone, round=self.round)
+                return {
+                    "zone": self.zone,
+                    "round": self.round,
+                    "pursued": self.pursued,
+                    "pursuers": names(self.pursuers),
+                }
+        for side in SIDES:
+            self._leave(self._ships(side, "fleeing"), "escaped")
+        return None
+
+    def _ships(self, side: Side, *statuses: Status) -> list[Ship]:
+        ships = self.action.state.at(self.zone, side, *statuses)
+        return [ship for ship in ships if ship.on_surface or not self.action.switches.u_boats_fire_once]
+
+    def _shots(self) -> list[Shot]:
+        action, zone = self.action, self.zone
+        if self.pursued is None:
+            return [
+                shot
+                for side in SIDES
+                for shot in volley(
+                    action, zone, self._ships(side, "ready"), self._ships(ENEMY[side], "ready", "disabled")
+                )
+            ]
+        fleeing = self._ships(self.pursued, "fleeing")
+        shots = volley(action, zone, self.pursuers, fleeing, chasing=True)
+        return (
+            shots + volley(action, zone, fleeing, self.pursuers) if shots and action.switches.running_pursuit else shots
+        )
+
+    def _fire_round(self) -> None:
+        self.round += 1
+        if self.round > 1 and self.pursued is None:
+            anti_submarine(self.action, self.zone, self.round)
+        fire(self.action, self.zone, "pursuit" if self.pursued else "round", self.round, self._shots())
+        send_disabled_home(self.action, self.zone, self.round)
+        going_on = self.action.switches.running_pursuit  # otherwise a pursuit is one volley
+        self.pursuers = [ship for ship in self.pursuers if going_on and ship.status == "ready"]
+        if self.pursued and going_on:
+            self._close_up(self.pursued)
+
+    def _choose(self) -> bool:
+        """Both sides choose at once. Returns whether there is another round."""
+        if self.pursued is None:
+            self._withdraw()
+        if self.pursued is not None and self.action.switches.running_pursuit:
+            self._close_up(self.pursued)
+            if fleeing := self._ships(self.pursued, "fleeing"):
+                self.pursuers = chasing(self.orders[ENEMY[self.pursued]], self.round, self.pursuers, fleeing)
+                self._close_up(self.pursued)
+        return bool(self._shots())
+
+    def _withdraw(self) -> None:
+        ready = {side: self._ships(side, "ready") for side in SIDES}
+        going = {side: withdrawing(self.orders[side], self.round, ready[side], ready[ENEMY[side]]) for side in SIDES}
+        for side in SIDES:
+            self._leave(going[side], "withdrew")
+        for side in SIDES:
+            hunters = self._ships(ENEMY[side], "ready")
+            if hunters and not self._ships(side, "ready") and self.orders[ENEMY[side]].pursue is not False:
+                self.pursued, self.pursuers = side, hunters
+                for ship in going[side]:
+                    ship.status = "fleeing" if ship.on_surface else "retiring"
+                self.action.observe(going[side])
+                return
+
+    def _close_up(self, pursued: Side) -> None:
+        """In a running pursuit, whoever outruns every pursuer is away, and a pursuer who can catch nobody drops out."""
+        speed, fleeing = self.action.state.speed, self._ships(pursued, "fleeing")
+        slowest = min(map(speed, fleeing), default=None)
+        self.pursuers = [ship for ship in self.pursuers if slowest and ship.unit["guns"] and speed(ship) >= slowest]
+        fastest = max(map(speed, self.pursuers), default=0)
+        self._leave([ship for ship in fleeing if speed(ship) > fastest], "escaped")
+
+    def _leave(self, ships: Sequence[Ship], why: str) -> None:
+        _leave(self.action, self.zone, self.round, ships, why)
+
+
+def send_disabled_home(action: Action, zone: str, round_: int) -> None:
+    for side in SIDES:
+        _leave(action, zone, round_, action.state.at(zone, side, "disabled"), "disabled")
+
+
+def _leave(action: Action, zone: str, round_: int, ships: Sequence[Ship], why: str) -> None:
+    for ship in ships:
+        ship.status = "retiring"
+    if ships:
+        action.tell_both("left", place=zone, round=round_, side=ships[0].side, ships=names(ships), why=why)
+        action.observe(ships)

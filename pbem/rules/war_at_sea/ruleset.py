@@ -1,0 +1,44 @@
+"""War at Sea behind the `Ruleset` interface."""
+
+from collections.abc import Callable, Mapping
+from typing import cast
+
+from pbem.protocol.canon import Document
+from pbem.rules.interface import Chance, Option, Ruleset, Scenario
+from pbem.rules.war_at_sea import checker, compiler, control, open_rolls, sequence, state
+from pbem.rules.war_at_sea.action import Witnessed
+from pbem.rules.war_at_sea.board import WarPlan
+from pbem.rules.war_at_sea.bots.captain import captain
+from pbem.rules.war_at_sea.bots.whim import whim
+from pbem.rules.war_at_sea.orders import Orders
+from pbem.rules.war_at_sea.state import State
+from pbem.rules.war_at_sea.view import View, view
+
+
+class WarAtSea:
+    name = "war-at-sea"
+    version = 1
+    options = (Option("fog", ("on", "off")), Option("bid", range(-999, 1000), "half points for the Axis"))
+    orders_model = Orders
+
+    scenarios = staticmethod(compiler.scenarios)
+    compile = staticmethod(compiler.compile_war)
+    setup = staticmethod(sequence.setup)
+    awaiting = staticmethod(sequence.awaiting)
+    resolve = staticmethod(sequence.resolve)
+    view = staticmethod(view)
+    check = staticmethod(checker.check)
+    default_orders = staticmethod(checker.default_orders)
+    check_rolls = staticmethod(open_rolls.check_rolls)
+    outcome = staticmethod(control.outcome)
+    save = staticmethod(state.save)
+
+    @property
+    def bots(self) -> Mapping[str, Callable[[View, Chance], Document]]:
+        return {"captain": captain, "random": whim}
+
+    def load(self, scenario: Scenario, saved: Document) -> State:
+        return state.load(cast(WarPlan, scenario), saved)
+
+
+WAR_AT_SEA: Ruleset[State, Witnessed, View, Orders] = WarAtSea()

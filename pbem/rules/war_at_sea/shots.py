@@ -1,0 +1,63 @@
+"""The dice of a shot, and a step of fire in which all shots are simultaneous."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pbem.rules.war_at_sea import labels
+from pbem.rules.war_at_sea.action import Action, names
+from pbem.rules.war_at_sea.board import ENEMY
+from pbem.rules.war_at_sea.state import Ship
+
+DISABLES = 5
+HITS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    firer: Ship | None
+    """None for land-based air."""
+    target: Ship
+    dice: int
+    bonus: int = 0
+
+
+def roll_shot(dice: int, bonus: int, roll: Callable[[str, int], list[int]]) -> tuple[bool, int]:
+    """Whether the target is disabled, and the damage: each 6 earns a die, whose value that is."""
+    faces = [die + bonus for die in roll("attack", dice)]
+    hits = sum(face >= HITS for face in faces)
+    return DISABLES in faces, sum(roll("damage", hits)) if hits else 0
+
+
+def sinks(damage: int, defence: int) -> bool:
+    return damage > defence  # it must exceed her defence
+
+
+def fire(action: Action, place: str, step: str, round_: int, shots: Sequence[Shot]) -> None:
+    """The shots are all chosen beforehand, so a ship that one sinks still fires her own."""
+    at_sea = place in action.board.zones
+    for shot in shots:
+        firer, target = shot.firer.name if shot.firer else None, shot.target
+        roll = action.cup("open", labels.shot(place, step, round_, firer, target.name))
+        disabled, damage = roll_shot(shot.dice, shot.bonus, roll)
+        target.damage += damage
+        if disabled and at_sea:  # disabling a ship in port does nothing
+            target.status = "disabled"
+        action.tell_both(
+            "shot",
+            place=place,
+            step=step,
+            round=round_,
+            side=ENEMY[target.side],
+            by=firer,
+            target=target.name,
+            bonus=shot.bonus,
+            disabled=disabled,
+            damage=damage,
+            rolls=roll.rolls,
+        )
+    targets = list(dict.fromkeys(shot.target for shot in shots))
+    if sunk := [ship for ship in targets if sinks(ship.damage, ship.unit["defence"])]:
+        for ship in sunk:
+            ship.status = "sunk"
+        action.tell_both("sunk", place=place, step=step, round=round_, ships=names(sunk))
+    action.observe(targets)

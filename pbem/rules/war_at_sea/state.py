@@ -1,0 +1,180 @@
+"""The war between mail turns, and its JSON form."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from pbem.protocol.canon import Document
+from pbem.rules.war_at_sea.board import Base, Board, Kind, Side, Unit, WarPlan
+
+Phase = Literal["allied-movement", "axis-movement", "battle", "over"]
+Status = Literal["ready", "disabled", "fleeing", "retiring", "sunk", "delivered", "lost"]
+"""A `disabled` ship is still there to be hit. A `retiring` one has left the fight, and is bound for port."""
+
+GONE = ("sunk", "delivered", "lost")
+MOVER: dict[Phase, Side] = {"allied-movement": "allies", "axis-movement": "axis"}
+
+
+class ShipSheet(TypedDict):
+    name: str
+    side: Side
+    place: str
+    home: str
+    damage: int
+    status: Status
+    sailed: bool
+    deployment: list[str]
+
+
+@dataclass(slots=True, eq=False)
+class Ship:
+    """A ship that has come into play."""
+
+    unit: Unit
+    side: Side
+    place: str
+    home: str
+    """Where she began this game turn."""
+    damage: int = 0
+    status: Status = "ready"
+    sailed: bool = False
+    """Whether she tried to, this game turn."""
+    deployment: list[str] = field(default_factory=list)
+    """The zones that she was last ordered through and to, which a silent seat repeats."""
+
+    @property
+    def name(self) -> str:
+        return self.unit["name"]
+
+    @property
+    def kind(self) -> Kind:
+        return self.unit["kind"]
+
+    @property
+    def on_surface(self) -> bool:
+        return self.unit["kind"] != "u-boat"
+
+    def sheet(self) -> ShipSheet:
+        return {
+            "name": self.unit["name"],
+            "side": self.side,
+            "place": self.place,
+            "home": self.home,
+            "damage": self.damage,
+            "status": self.status,
+            "sailed": self.sailed,
+            "deployment": self.deployment,
+        }
+
+    @classmethod
+    def of(cls, board: Board, sheet: ShipSheet) -> "Ship":
+        unit, side, place, home = board.units[sheet["name"]], sheet["side"], sheet["place"], sheet["home"]
+        return cls(unit, side, place, home, sheet["damage"], sheet["status"], sheet["sailed"], sheet["deployment"])
+
+
+class Contact(TypedDict):
+    """An enemy ship as last seen."""
+
+    name: str
+    place: str
+    damage: int
+    status: Status
+    game_turn: int
+
+
+class Fight(TypedDict):
+    """A fight that has rounds still to come. Both sides know all of this."""
+
+    zone: str
+    round: int
+    """How many have been fired."""
+    pursued: Side | None
+    pursuers: list[str]
+
+
+class Tally(TypedDict):
+    score: dict[Side, int]
+    control: dict[str, Side | None]
+
+
+class Situation(TypedDict):
+    """What both sides know."""
+
+    game_turn: int
+    phase: Phase
+    usa: Side | None
+    history: list[Tally]
+    """At the end of each game turn."""
+    paused: list[Fight]
+
+
+@dataclass(slots=True)
+class State:
+    board: Board
+    game_turn: int
+    phase: Phase
+    usa: Side | None
+    history: list[Tally]
+    paused: list[Fight]
+    ships: list[Ship]
+    """Every ship that has come into play, in the order of the board, the sunken too."""
+    contacts: dict[Side, dict[str, Contact]]
+    battle_orders: dict[Side, Document]
+    """What each side last ordered, while a battle is paused."""
+
+    @property
+    def score(self) -> dict[Side, int]:
+        return self.history[-1]["score"] if self.history else {"allies": 0, "axis": 0}
+
+    @property
+    def control(self) -> dict[str, Side | None]:
+        return self.history[-1]["control"] if self.history else dict.fromkeys(self.board.zones)
+
+    def fleet(self, side: Side) -> list[Ship]:
+        return [ship for ship in self.ships if ship.side == side and ship.status not in GONE]
+
+    def at(self, place: str, side: Side, *statuses: Status) -> list[Ship]:
+        return [ship for ship in self.ships if ship.place == place and ship.side == side and ship.status in statuses]
+
+    def speed(self, ship: Ship) -> int:
+        return max(1, ship.unit["speed"] - ship.damage) if self.board.switches.damage_slows else ship.unit["speed"]
+
+    def owner(self, base: Base) -> str | None:
+        return self.usa if base["side"] == "usa" else base["side"]
+
+    def situation(self) -> Situation:
+        return {
+            "game_turn": self.game_turn,
+            "phase": self.phase,
+            "usa": self.usa,
+            "history": self.history,
+            "paused": self.paused,
+        }
+
+    def copy(self) -> "State":
+        """The lists and sheets that it shares with the original are replaced, never changed."""
+        ships = [
+            Ship(each.unit, each.side, each.place, each.home, each.damage, each.status, each.sailed, each.deployment)
+            for each in self.ships
+        ]
+        contacts = {side: dict(seen) for side, seen in self.contacts.items()}
+        return State(self.board, **self.situation(), ships=ships, contacts=contacts, battle_orders=self.battle_orders)
+
+
+def save(state: State) -> Document:
+    return {
+        "situation": state.situation(),
+        "ships": [ship.sheet() for ship in state.ships],
+        "contacts": {side: list(seen.values()) for side, seen in state.contacts.items()},
+        "battle_orders": state.battle_orders,
+    }
+
+
+def load(plan: WarPlan, saved: Document) -> State:
+    board = Board(plan)
+    return State(
+        board,
+        **saved["situation"],
+        ships=[Ship.of(board, sheet) for sheet in saved["ships"]],
+        contacts={side: {each["name"]: each for each in seen} for side, seen in saved["contacts"].items()},
+        battle_orders=saved["battle_orders"],
+    )

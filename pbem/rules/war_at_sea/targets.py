@@ -1,0 +1,62 @@
+"""Who may be attacked, and who is: the escort rule, a player's preferences, and doctrine for the rest."""
+
+from collections.abc import Mapping, Sequence
+
+from pbem.rules.war_at_sea.action import Action
+from pbem.rules.war_at_sea.naming import is_meant
+from pbem.rules.war_at_sea.shots import Shot
+from pbem.rules.war_at_sea.state import Ship
+
+Preferences = Sequence[Sequence[str]]
+
+CONVOY_WORTH = 20
+
+
+def is_escort(ship: Ship) -> bool:
+    return ship.on_surface and ship.kind != "convoy" and ship.status != "disabled" and ship.damage == 0
+
+
+def exposed(ships: Sequence[Ship], *, ignore_escorts: bool = False) -> list[Ship]:
+    """Those of one side's ships that can be attacked: no U-boat, and no convoy while an escort is whole."""
+    escorted = not ignore_escorts and any(map(is_escort, ships))
+    return [ship for ship in ships if ship.on_surface and not (escorted and ship.kind == "convoy")]
+
+
+def worth(ship: Ship) -> int:
+    """Doctrine's measure of a target: a convoy first, then by firepower; less if she is leaving anyway."""
+    value = CONVOY_WORTH if ship.kind == "convoy" else 1 + 2 * (ship.unit["guns"] + ship.unit["air"])
+    return value if ship.status == "disabled" else 3 * value
+
+
+def first_choice(preferences: Preferences, targets: Sequence[Ship]) -> list[Ship]:
+    """The targets that the first usable preference stands for; none if no preference is usable."""
+    groups = ([ship for ship in targets if is_meant(ship.unit, words)] for words in preferences)
+    return next(filter(None, groups), [])
+
+
+def pick(preferences: Preferences, targets: Sequence[Ship], drawn: Mapping[Ship, int]) -> Ship:
+    """`drawn` is the dice already aimed at each. A preferred group shares them evenly; doctrine, by worth."""
+    if group := first_choice(preferences, targets):
+        return min(group, key=lambda ship: (drawn.get(ship, 0), -worth(ship)))
+    return max(targets, key=lambda ship: worth(ship) * 60 // (2 + drawn.get(ship, 0)))
+
+
+def volley(
+    action: Action, zone: str, firers: Sequence[Ship], enemies: Sequence[Ship], *, chasing: bool = False
+) -> list[Shot]:
+    """A shot from each firer that has a target, the heaviest choosing first. A pursuer needs one no faster."""
+    state, shots = action.state, list[Shot]()
+    if not firers:
+        return shots
+    lines = action.zone_orders(firers[0].side, zone).fire
+    open_to = {True: exposed(enemies), False: exposed(enemies, ignore_escorts=action.switches.u_boats_ignore_escorts)}
+    drawn: dict[Ship, int] = {}
+    for firer in sorted(firers, key=lambda ship: -ship.unit["guns"]):
+        targets = [each for each in open_to[firer.on_surface] if not chasing or state.speed(each) <= state.speed(firer)]
+        if (guns := firer.unit["guns"]) and targets:
+            preferences = [group for line in lines if is_meant(firer.unit, line.ships) for group in line.at]
+            target = pick(preferences, targets, drawn)
+            drawn[target] = drawn.get(target, 0) + guns
+            gunnery = action.board.nations[firer.unit["nation"]]["gunnery"] and firer.on_surface and not firer.damage
+            shots.append(Shot(firer, target, guns, int(gunnery)))
+    return shots

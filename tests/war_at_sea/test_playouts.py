@@ -1,0 +1,164 @@
+"""Whole games, and what must hold after every turn of them."""
+
+import json
+import random
+from collections import Counter
+from copy import deepcopy
+
+import pytest
+
+from pbem.errors import errors_in
+from pbem.protocol.canon import canon
+from pbem.protocol.dice import TurnDice
+from pbem.referee.turn import Referee
+from pbem.rules.war_at_sea.orders import Orders
+from pbem.rules.war_at_sea.ruleset import WAR_AT_SEA
+from pbem.rules.war_at_sea.switches import Switches
+from tests.support.club import ROOT, Game, pbem
+from tests.support.playouts import EDITIONS, bot_files, keys_for, last, playout, referee_for
+from tests.support.wars import scenario
+
+GAMES, BATCH = 1000, 100
+CAPACITY = {
+    "england": 8,
+    "malta": 2,
+    "russia": 1,
+    "leningrad": 1,
+    "germany": 8,
+    "france": 4,
+    "italy": 4,
+    "usa": 8,
+    "brazil": 0,
+}
+ALLIED_BASES, AXIS_BASES = ("england", "malta", "russia", "leningrad"), ("germany", "france", "italy")
+
+
+def within_her_limits(ship, second_edition):
+    """From the rules as written, not from the scenario's data."""
+    nation, place = ship.unit["nation"], ship.place
+    if place in (AXIS_BASES if ship.side == "allies" else ALLIED_BASES):
+        return False
+    if nation == "soviet":
+        return place in ("leningrad", "baltic")
+    if nation == "italy" and ship.kind == "battleship":
+        return place in ("italy", "mediterranean")
+    if ship.kind == "convoy":
+        return place not in ("baltic", "mediterranean", "leningrad", "malta", "brazil")
+    if second_edition and nation == "usa":
+        return place in ("usa", "england", "north-atlantic")
+    return not (second_edition and nation == "britain" and place in ("baltic", "leningrad"))
+
+
+def check_the_books(before, after, second_edition):
+    was, state = {ship.name: ship for ship in before.state.ships}, after.state
+    names = [ship.name for ship in state.ships]
+    assert len(set(names)) == len(names)
+    assert was.keys() <= set(names)
+    events = [event for side, view in after.views.items() for event in view["events"] if event.get("side") == side]
+    change, repaired = Counter(), Counter()
+    for event in events:
+        if event["code"] == "shot":
+            change[event["target"]] += event["damage"]
+        elif event["code"] == "repaired":
+            change[event["ship"]] -= event["points"]
+            repaired[event["base"]] += event["points"]
+    assert all(points <= CAPACITY[base] for base, points in repaired.items())
+    new_turn = state.game_turn > before.state.game_turn
+    for ship in state.ships:
+        old = was.get(ship.name)
+        assert ship.damage == (old.damage if old else 0) + change[ship.name]
+        assert ship.status == "sunk" or 0 <= ship.damage <= ship.unit["defence"]
+        assert within_her_limits(ship, second_edition), (ship.name, ship.place)
+        if old and old.status in ("sunk", "delivered", "lost"):
+            assert (ship.status, ship.place) == (old.status, old.place)
+        elif new_turn and ship.status not in ("sunk", "delivered", "lost"):
+            assert ship.status == "ready"
+            assert ship.place in CAPACITY or (
+                second_edition and (ship.kind, ship.place) == ("convoy", "north-atlantic")
+            )
+            assert not (old and old.home == ship.place == "brazil")
+            assert not (second_edition and ship.place == "france" and state.game_turn >= 7)
+            assert ship.place != "usa" or ship.side == state.usa or (state.usa is None and ship.kind == "convoy")
+    assert sum(not ship.on_surface for ship in state.fleet("axis")) <= 7
+
+
+@pytest.mark.parametrize("first", range(0, GAMES, BATCH))
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_in_random_games_nothing_stalls_and_every_ship_is_accounted_for_and_within_her_limits(edition, first):
+    for seed in range(first, first + BATCH):
+        tables = playout(referee_for(edition), "random", seed, turns=100)
+        before = next(tables)
+        for after in tables:
+            check_the_books(before, after, edition.endswith("2e"))
+            before = after
+        assert before.outcome is not None, seed
+
+
+def referees():
+    """Both editions, with and without fog, and the first with random sets of switches."""
+    yield from (referee_for(edition, fog=fog) for edition in EDITIONS for fog in ("on", "off"))
+    chance = random.Random(0)
+    for _ in range(8):
+        yield Referee(
+            WAR_AT_SEA, scenario("war-at-sea", "on", 0, tuple(chance.sample(list(Switches.model_fields), 10)))
+        )
+
+
+@pytest.mark.parametrize(("seed", "referee"), list(enumerate(referees())), ids=lambda value: getattr(value, "real", ""))
+def test_every_turn_of_a_game_keeps_the_rulesets_promises(seed, referee):
+    chance = random.Random(0)
+    for turn, table in enumerate(playout(referee, {"allies": "random", "axis": ("captain", "random")[seed % 2]}, seed)):
+        saved, views = json.loads(canon(referee.save(table))), json.loads(canon(table.views))
+        assert views == table.views
+        for seat, view in views.items():
+            assert WAR_AT_SEA.check_rolls(view, TurnDice(*keys_for(seed, turn))) == []
+            for orders in (WAR_AT_SEA.default_orders(view), *(bot(view, chance) for bot in WAR_AT_SEA.bots.values())):
+                assert (
+                    seat not in table.awaiting or errors_in(WAR_AT_SEA.check(view, Orders.model_validate(orders))) == []
+                )
+        if table.outcome is None:
+            files = bot_files(referee, table, "random", chance)
+            live = referee.play(table, files, TurnDice(*keys_for(9, 9)))
+            assert (
+                referee.play(referee.load(saved, views, table.press), files, TurnDice(*keys_for(9, 9))).views
+                == live.views
+            )
+            assert (referee.save(table), table.views) == (saved, views)
+
+
+@pytest.mark.parametrize(
+    ("code", "fact"), [("shot", "disabled"), ("shot", "damage"), ("speed_roll", "passed"), ("usa", "joined")]
+)
+def test_check_rolls_finds_a_false_result(code, fact):
+    views = (
+        (turn, deepcopy(table.views["axis"]))
+        for turn, table in enumerate(playout(referee_for("war-at-sea", fog="off")))
+    )
+    turn, view, event = next(
+        (turn, view, each) for turn, view in views for each in view["events"] if each["code"] == code
+    )
+    event[fact] = not event[fact] if isinstance(event[fact], bool) else event[fact] + 1
+    assert [each.code for each in WAR_AT_SEA.check_rolls(view, TurnDice(*keys_for(0, turn)))] == ["false_roll"]
+
+
+@pytest.mark.parametrize("captain", ["allies", "axis"])
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_the_captain_beats_the_random_bot_from_either_side(edition, captain):
+    styles = {"allies": "random", "axis": "random", captain: "captain"}
+    wins = [last(playout(referee_for(edition), styles, seed)).outcome["winners"] for seed in range(10)]
+    assert wins.count([captain]) >= 9
+
+
+@pytest.mark.parametrize(("edition", "style"), [("war-at-sea", "random"), ("war-at-sea-2e", "captain")])
+def test_a_game_plays_to_the_end_through_signed_files_and_passes_the_full_audit(edition, style):
+    game = Game(scenario=edition)
+    game.play_out(style)
+    pbem("export", "game", "-o", "game.jsonl")
+    verdict = pbem("audit", "game.jsonl").stdout
+    assert ("PASSED the full audit" in verdict, f"the shipped {edition}" in verdict) == (True, True)
+
+
+def test_every_switch_has_a_test_and_is_off_in_the_first_edition_and_on_in_the_second():
+    tests = "".join(path.read_text("utf-8") for path in (ROOT / "tests/war_at_sea").glob("*.py"))
+    assert [switch for switch in Switches.model_fields if f"def test_switch_{switch}(" not in tests] == []
+    assert [set(referee_for(edition).scenario["switches"].values()) for edition in EDITIONS] == [{False}, {True}]

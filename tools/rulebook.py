@@ -1,0 +1,83 @@
+"""Writes the tables of docs/war-at-sea.md from the scenarios' data: `make generated`."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from pbem.rules.war_at_sea.ruleset import WAR_AT_SEA
+from pbem.rules.war_at_sea.switches import Switches
+
+MANUAL = Path(__file__).parents[1] / "docs" / "war-at-sea.md"
+FIRST, SECOND = (tomllib.loads(WAR_AT_SEA.scenarios()[name]) for name in ("war-at-sea", "war-at-sea-2e"))
+SIDES = {"allies": "Allies", "axis": "Axis", "usa": "whichever the USA joins", "refuge": "neutral"}
+
+
+def marked(row, field, text=None):
+    return f"{row[field] if text is None else text}{' [U]' if field in row.get('unverified', ()) else ''}"
+
+
+def ids(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def zones():
+    yield "Zone [T]", "Touches", "Points: Axis", "Allies"
+    for zone, later in zip(FIRST["zones"], SECOND["zones"], strict=True):
+        links = [(other, link) for link in FIRST["links"] if zone["id"] in link["zones"] for other in link["zones"]]
+        touches = ", ".join(marked(link, "zones", f"`{other}`") for other, link in links if other != zone["id"])
+        change = f" (second edition {later['allies']})" if later["allies"] != zone["allies"] else ""
+        yield f"`{zone['id']}`", touches, zone["axis"], marked(zone, "allies") + change
+
+
+def bases():
+    yield "Base", "Side", "Touches [T]", "Repairs", "Open from game turn"
+    for base in FIRST["bases"]:
+        touches = marked(base, "touches", ids(base["touches"]))
+        yield f"`{base['id']}`", SIDES[base["side"]], touches, marked(base, "repair"), base.get("opens", 1)
+
+
+def forces():
+    yield "Nation, and base", "Game turn", "Class", "Factors", "Ships", "Opening [G]"
+    nations = {nation["id"]: nation for nation in FIRST["nations"]}
+    for row in FIRST["ships"]:
+        nation = nations[row["nation"]]
+        arrives = "by the dice" if nation["side"] == "usa" else row["arrives"]
+        where = f"{nation['name']}, `{nation['base']}`"
+        yield where, arrives, row["kind"], marked(row, "factors"), ", ".join(row["names"]), f"`{row['opening']}`"
+    boats = FIRST["u_boats"]
+    nation, counts = nations[boats["nation"]], ", ".join(map(str, boats["arrivals"]))
+    supply = f"on each game turn {counts}; up to {marked(boats, 'most')} in play"
+    yield (
+        f"{nation['name']}, `{nation['base']}`",
+        "each",
+        "u-boat",
+        marked(boats, "factors"),
+        supply,
+        f"`{boats['opening']}`",
+    )
+
+
+def air():
+    yield "Land-based air", "Reaches [U]"
+    for side in ("allies", "axis"):
+        yield SIDES[side], ids(FIRST["land_air"][side])
+
+
+def switches():
+    yield "Switch", "When it is on"
+    for name, field in Switches.model_fields.items():
+        yield f"`{name}`", field.description
+
+
+def table(found):
+    head, *rows = {each.__name__: each for each in (zones, bases, forces, air, switches)}[found[1]]()
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (head, *rows)]
+    return "\n".join([f"<!-- table: {found[1]} -->", lines[0], "|---" * len(head) + "|", *lines[1:], "<!-- end -->"])
+
+
+def manual():
+    return re.sub(r"<!-- table: (\w+) -->.*?<!-- end -->", table, MANUAL.read_text("utf-8"), flags=re.S)
+
+
+if __name__ == "__main__":
+    MANUAL.write_text(manual(), "utf-8")
