@@ -13,7 +13,7 @@ from pbem.judge.export import export
 from pbem.judge.filing import file_reports, report_path
 from pbem.judge.game import Game, open_game
 from pbem.judge.intake import submit
-from pbem.judge.resolution import resolve, status
+from pbem.judge.resolution import close_turn, status
 from pbem.player.drafts import bot_draft
 from pbem.player.key_files import write_key_pair
 from pbem.player.signing import sign_draft
@@ -44,15 +44,15 @@ def play_demo(folder: Path, referee: Referee, on_turn: Callable[[int], None]) ->
     record = folder / "export.jsonl"
     with open_game(folder / "game") as game:
         file_reports(game)
-        while (last := status(game).last).outcome is None:
+        while (last := status(game).position.last).outcome is None:
             for seat in last.awaiting:
                 _send_orders(game, last.turn, seat, keys[seat], folder / "orders")
-            resolve(game)
+            close_turn(game, last.turn + 1)
             file_reports(game)
             on_turn(last.turn + 1)
         disk.write_whole(record, export(game))
     with record.open("rb") as stream:
-        verdict = audit(stream)
+        verdict, _ = audit(stream)
     winners = last.outcome.winners
     seat = min(referee.side_of, key=lambda seat: referee.side_of[seat] not in winners)
     return Demo(record, verdict, report_path(folder / "game", last.turn, seat))

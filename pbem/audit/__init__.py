@@ -1,1 +1,1 @@
-"""Checks of exports. Takes bytes and returns findings; never opens a store."""
+"""Checks of exports, reports and receipts. Takes bytes and documents, and returns findings; never opens a store."""

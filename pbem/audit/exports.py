@@ -1,99 +1,94 @@
-"""Auditing one export: the public checks always, and the replay if it has a reveal."""
+"""Auditing exports: the public checks always, the replay if there is a reveal, and any players' papers."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
+from pbem.audit.findings import check_papers, describe_history
 from pbem.audit.history import History
 from pbem.audit.lines import Lines
+from pbem.audit.papers import Paper, of_kind
 from pbem.audit.replay import Replay
-from pbem.audit.verdict import Failure, Verdict
-from pbem.errors import Refusal, Rejected
+from pbem.audit.verdict import Failure, Verdict, at
+from pbem.errors import Refusal
 from pbem.protocol.canon import Document
-from pbem.protocol.documents import REVEAL
-from pbem.protocol.records import Close, Reveal
+from pbem.protocol.documents import RECEIPT, REVEAL, verify
+from pbem.protocol.records import Reveal
 from pbem.reading.shapes import shaped
-from pbem.reports.words import counted, words_for
+from pbem.reports.words import counted
 
 
-def audit(stream: io.BufferedReader) -> Verdict:
-    verdict, lines = Verdict(), Lines(stream)
+def audit(stream: io.BufferedReader, papers: Sequence[Paper] = ()) -> tuple[Verdict, list[Paper]]:
+    """The verdict, and those of the papers that are of this export's game."""
+    verdict, lines, own = Verdict("public audit"), Lines(stream), list[Paper]()
     try:
-        with _as_failure():
+        with at():
             documents = iter(lines)
-            history, reveal = _read_log(documents, verdict)
-            _describe_log(history, verdict)
+            history = _begin(documents, verdict)
+            own = [paper for paper in papers if _is_of(history, paper)]
+            reveal = _read_log(history, documents)
+            verdict.log = list(history.positions)
+            describe_history(history, verdict)
             if reveal is None:
                 _describe_unrevealed(verdict)
+                check_papers(history, own, verdict, {}, {})
             else:
-                verdict.full = True
-                replay = Replay(history, shaped(Reveal, reveal))
-                replay.run(documents)
-                _describe_replay(replay, verdict)
-            verdict.unchecked.append(
-                "that no order file was ignored, and that the export is not cut short: "
-                "players can tell by comparing their receipts and reports with it"
-            )
+                replay = _replay(history, reveal, documents, own, verdict)
+                check_papers(history, own, verdict, replay.views, replay.revisions)
     except Failure as failure:
-        failure.line = lines.number or None
+        failure.line = None if failure.file else lines.number or None
         verdict.failure = failure
+        return verdict, own
     finally:
         lines.release()
-    return verdict
+    beyond = "beyond what the papers given show" if own else "the players' reports and receipts would show it (--with)"
+    verdict.unchecked.append(f"that no order file was ignored, and that the export is not cut short: {beyond}")
+    return verdict, own
 
 
-@contextmanager
-def _as_failure(entry: int | None = None, turn: int | None = None) -> Iterator[None]:
+def compare(verdicts: Sequence[tuple[str, Verdict]]) -> None:
+    """Fails any export that is of the same game as an earlier one, but not of the same history. They come by name."""
+    for (name, first), (_, second) in combinations(verdicts, 2):
+        if first.game == second.game and second.failure is None:
+            for index, (one, other) in enumerate(zip(first.log, second.log, strict=False)):
+                if one != other:
+                    cause = f"the GM has shown two histories: {name} has another entry in this place"
+                    second.failure = Failure(cause, entry=index)
+                    break
+
+
+def _is_of(history: History, paper: Paper) -> bool:
+    if paper.game is not None:
+        return paper.game == history.game
     try:
-        try:
-            yield
-        except Rejected as rejected:
-            raise Failure(words_for(None).problem(rejected.problems[0])) from None
-        except Refusal as refusal:
-            raise Failure(str(refusal)) from None
-    except Failure as failure:
-        if failure.entry is None:
-            failure.entry, failure.turn = entry, turn
-        raise
+        verify(paper.document, history.gm_key)
+    except Refusal:
+        return False
+    return True
 
 
-def _read_log(documents: Iterator[Any], verdict: Verdict) -> tuple[History, Document | None]:
+def _begin(documents: Iterator[Any], verdict: Verdict) -> History:
     for first in documents:
-        with _as_failure(entry=0):
+        with at(0):
             history = History(first)
-        break
-    else:
-        raise Failure("the file is empty")
-    verdict.game, verdict.genesis = history.game, history.genesis
+        verdict.game, verdict.genesis = history.game, history.genesis
+        return history
+    raise Failure("the file is empty")
+
+
+def _read_log(history: History, documents: Iterator[Any]) -> Document | None:
+    """Returns the reveal that follows the log, if one does."""
     reveal = None
     for document in documents:
         if isinstance(document, dict) and document.get("format") == REVEAL:
             reveal = document
             break
-        with _as_failure(history.last.index + 1, history.open_turn):
+        with at(len(history.entries), history.open_turn):
             history.add(document)
     if not history.turns:
         raise Failure("the log stops before turn 0", entry=1, turn=0)
-    return history, reveal
-
-
-def _describe_log(history: History, verdict: Verdict) -> None:
-    last = history.turns[-1].entry
-    verdict.turn, verdict.head, verdict.outcome = last.turn, history.head, last.outcome
-    verdict.checked += [
-        f"the GM's signature, the link and the place of all {history.last.index + 1} log entries",
-        f"{counted(len(history.turns), 'open seed')} against the anchor set before the game",
-        f"the seat's own signature on {counted(len(history.order_digests), 'order file')}",
-    ]
-    closes = [played.close for played in history.turns if played.close]
-    for seat, holder in history.genesis.seats.items():
-        if holder.gm_holds:
-            verdict.notes.append(f"the GM holds the key of {seat}, so he could have tried for better dice")
-        if silent := [close.turn for close in closes if close.orders.get(seat, True) is None]:
-            verdict.notes.append(f"{seat} sent no orders for turn {', '.join(map(str, silent))}")
-    if isinstance(history.last, Close):
-        verdict.notes.append(f"turn {history.last.turn} is closed, and the log stops before its result")
+    return reveal
 
 
 def _describe_unrevealed(verdict: Verdict) -> None:
@@ -105,14 +100,20 @@ def _describe_unrevealed(verdict: Verdict) -> None:
         verdict.notes.append("the game is over, but this export has no reveal; ask the GM for the full one")
 
 
-def _describe_replay(replay: Replay, verdict: Verdict) -> None:
-    history, name = replay.history, replay.scenario["name"]
-    views = len(history.turns) * len(history.keys)
+def _replay(
+    history: History, reveal: Document, documents: Iterator[Any], papers: Sequence[Paper], verdict: Verdict
+) -> Replay:
+    verdict.check = "full audit"
+    replay = Replay(history, shaped(Reveal, reveal))
+    # A refusal is checked against the view that its seat then had.
+    receipts = [paper.document for paper in of_kind(papers, RECEIPT)]
+    replay.run(documents, kept={str(receipt.get("seat")) for receipt in receipts if not receipt.get("accepted")})
+    verdict.luck, name = replay.tally.sides, replay.scenario["name"]
     verdict.checked += [
         "the sealed seeds and the scenario against what was committed before the game",
         "the game, turn, seat, head and legality of every order file",
-        f"a replay of {counted(history.open_turn - 1, 'turn')}, which gives the same {views} views, "
-        "the same seats awaited and the same outcome",
+        f"a replay of {counted(history.open_turn - 1, 'turn')}, which gives the same "
+        f"{len(history.turns) * len(history.seats)} views, the same seats awaited and the same outcome",
     ]
     shipped = replay.is_shipped()
     if shipped:
@@ -121,3 +122,4 @@ def _describe_replay(replay: Replay, verdict: Verdict) -> None:
         verdict.notes.append(f"the scenario, {name}, is the GM's own and not a shipped one")
     else:
         verdict.notes.append(f"the scenario is called {name}, but it DIFFERS from the shipped one of that name")
+    return replay

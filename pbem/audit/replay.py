@@ -1,16 +1,16 @@
 """The full audit: the game is played again from the reveal and the signed orders."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
 from typing import Any, cast
 
-from pbem.audit.history import History
-from pbem.audit.verdict import Failure
-from pbem.errors import BadSignature, Refusal, errors_in
+from pbem.audit.history import History, Played
+from pbem.audit.luck import Tally
+from pbem.audit.verdict import Failure, at, untrusted
+from pbem.errors import Refusal, errors_in
 from pbem.protocol.canon import Document, canon
-from pbem.protocol.documents import ORDERS, digest, of_format, verify
-from pbem.protocol.orders import SignedOrders, check_size
-from pbem.protocol.records import Close, Reveal, Turn
+from pbem.protocol.documents import ORDERS, digest, of_format
+from pbem.protocol.orders import SignedOrders, check_size, verify_orders
+from pbem.protocol.records import Close, Reveal, Rewind, Turn
 from pbem.protocol.seeds import earlier_seed, scenario_commitment
 from pbem.referee.turn import Referee, Table, turn_dice
 from pbem.referee.vetting import OpenTurn, vet
@@ -33,20 +33,35 @@ class Replay:
             raise Failure("the revealed scenario is not the one that was committed to before the game", entry=0)
         self.ruleset = find_ruleset(genesis.ruleset, genesis.rules_version)
         self.scenario = cast(Scenario, reveal.scenario)
-        with _unplayable(history.turns[0].entry):
+        self.tally = Tally()
+        self.views: dict[tuple[int, str], Document] = {}
+        self.revisions: dict[str, Any] = {}
+        """Of each order file used, by digest."""
+        with at(0), untrusted("the revealed scenario"):
             self._match_genesis()
             self.referee = Referee(self.ruleset, self.scenario)
 
-    def run(self, documents: Iterator[Any]) -> None:
-        """`documents` are the order files, in log order."""
-        table = None
-        for played in self.history.turns:
-            if table is None or played.close is None:
-                with _unplayable(played.entry):
-                    table = self.referee.set_up()
-            else:
-                table = self._play(table, played.close, played.entry, documents)
-            self._compare(table, played.entry)
+    def run(self, documents: Iterator[Any], kept: Collection[str]) -> None:
+        """`documents` are the order files, in log order. The views of the `kept` seats go into `views`."""
+        turns = self.history.turns
+        restored = {played.entry.to for played in turns.values() if isinstance(played.entry, Rewind)}
+        saved: dict[int, Document] = {}
+        with at(turns[0].entry.index, 0), untrusted("the revealed scenario"):
+            table = self.referee.set_up()
+        for turn, played in turns.items():
+            entry = played.entry
+            with at(entry.index, turn), untrusted("the revealed scenario"):
+                if isinstance(entry, Rewind):
+                    table = self.referee.rewound(saved[entry.to])
+                elif played.close is not None:
+                    table = self._play(table, played, played.close, documents)
+                self._compare(table, entry)
+                if turn in restored:
+                    saved[turn] = self.referee.save(table)
+                for seat, view in table.views.items():
+                    self.tally.add(turn, self.ruleset.throws(view))
+                    if seat in kept:
+                        self.views[turn, seat] = view
         for _ in documents:
             raise Failure("the export goes on after the last order file that the log names")
 
@@ -69,15 +84,15 @@ class Replay:
         if (scenario["name"], scenario["options"]) != (genesis.scenario_name, genesis.options):
             raise Failure("the scenario's name or options are not those of the genesis entry", entry=0)
 
-    def _play(self, table: Table, close: Close, entry: Turn, documents: Iterator[Any]) -> Table:
-        files = self._files_of(close, documents)
-        with _unplayable(entry):
+    def _play(self, table: Table, played: Played, close: Close, documents: Iterator[Any]) -> Table:
+        with at(close.index):
+            files = self._files_of(played, close, documents)
             for seat, file in files.items():
                 self._vet(table, close, seat, file)
-            seeds = bytes.fromhex(entry.open_seed), self.sealed_seeds[entry.turn]
-            return self.referee.play(table, files, turn_dice(*seeds, self.history.game, entry.turn, close.digests))
+        seeds = bytes.fromhex(played.entry.open_seed), self.sealed_seeds[close.turn]
+        return self.referee.play(table, files, turn_dice(*seeds, self.history.game, close, played.entry.beacon))
 
-    def _files_of(self, close: Close, documents: Iterator[Any]) -> dict[str, Document]:
+    def _files_of(self, played: Played, close: Close, documents: Iterator[Any]) -> dict[str, Document]:
         wanted = {named: seat for seat, named in close.digests.items() if named}
         files = {}
         while wanted:
@@ -85,13 +100,9 @@ class Replay:
             seat = wanted.pop(digest(of_format(value, ORDERS)), None) if value is not None else None
             if value is None or seat is None:
                 seats = " or ".join(sorted(wanted.values()))
-                cause = f"the export lacks the order file of {seats} that the log names, or has altered it"
-                raise Failure(cause, entry=close.index, turn=close.turn)
-            try:
-                verify(value, self.history.keys[seat])
-            except BadSignature as fault:
-                raise Failure(f"the order file of {seat}: {fault}", entry=close.index, turn=close.turn) from None
+                raise Failure(f"the export lacks the order file of {seats} that the log names, or has altered it")
             check_size(value)
+            self.revisions[verify_orders(value, seat, played.seats)] = value.get("revision")
             files[seat] = value
         return files
 
@@ -102,6 +113,7 @@ class Replay:
             game=history.game,
             turn=close.turn,
             over=False,
+            closed=False,
             seats=history.genesis.seats,
             awaiting=table.awaiting,
             in_log=lambda head: history.positions.get(head, close.index) < close.index,
@@ -110,12 +122,10 @@ class Replay:
         )
         if errors := errors_in(vet(turn, file, SignedOrders)):
             fault = words_for(self.ruleset.name).problem(errors[0])
-            cause = f"the GM used orders of {seat} that he had to refuse: {fault}"
-            raise Failure(cause, entry=close.index, turn=close.turn)
+            raise Failure(f"the GM used orders of {seat} that he had to refuse: {fault}")
 
     def _compare(self, table: Table, entry: Turn) -> None:
-        with _unplayable(entry):
-            commitments = table.commitments(self.sealed_seeds[entry.turn])
+        commitments = table.commitments(self.sealed_seeds[entry.turn])
         if false := [seat for seat in sorted(entry.views) if entry.views[seat] != commitments[seat]]:
             cause = f"the view or press sent to {', '.join(false)} is not what the rules, orders and dice give"
         elif (entry.outcome and entry.outcome.model_dump()) != table.outcome:
@@ -124,7 +134,7 @@ class Replay:
             cause = f"the seats awaited should be {', '.join(table.awaiting) or 'none'}"
         else:
             return
-        raise Failure(cause, entry=entry.index, turn=entry.turn)
+        raise Failure(cause)
 
 
 def _seeds_up_to(seed: bytes, turn: int) -> list[bytes]:
@@ -132,13 +142,3 @@ def _seeds_up_to(seed: bytes, turn: int) -> list[bytes]:
     for _ in range(turn):
         seeds.append(earlier_seed(seeds[-1]))
     return seeds[::-1]
-
-
-@contextmanager
-def _unplayable(entry: Turn) -> Iterator[None]:
-    """The scenario is whatever the GM committed to, and need not be one that `compile` could have made."""
-    try:
-        yield
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as fault:
-        cause = f"the rules cannot play the revealed scenario ({type(fault).__name__}: {fault})"
-        raise Failure(cause, entry=entry.index, turn=entry.turn) from None

@@ -1,12 +1,17 @@
 """What an audit found."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from pbem.protocol.records import Genesis, Outcome
+from pbem.audit.luck import Luck
+from pbem.errors import Refusal, Rejected
+from pbem.protocol.records import Genesis, Outcome, Seat
+from pbem.reports.words import words_for
 
 
 class Failure(Exception):
-    """The first thing that is wrong. `entry` and `turn` are filled in as they become known."""
+    """The first thing that is wrong. Where it is, is filled in as that becomes known."""
 
     def __init__(self, cause: str, *, entry: int | None = None, turn: int | None = None) -> None:
         super().__init__(cause)
@@ -14,23 +19,56 @@ class Failure(Exception):
         self.entry = entry
         self.turn = turn
         self.line: int | None = None
+        self.file: str | None = None
 
     @property
     def place(self) -> str:
-        places = (("entry", self.entry), ("turn", self.turn), ("line", self.line))
+        places = (("entry", self.entry), ("turn", self.turn), ("line", self.line), ("file", self.file))
         return ", ".join(f"{name} {number}" for name, number in places if number is not None)
+
+
+@contextmanager
+def at(entry: int | None = None, turn: int | None = None, file: str | None = None) -> Iterator[None]:
+    """Any refusal in here is a failure at this place, unless it names its own."""
+    try:
+        try:
+            yield
+        except Rejected as rejected:
+            raise Failure(words_for(None).problem(rejected.problems[0])) from None
+        except Refusal as refusal:
+            raise Failure(str(refusal)) from None
+    except Failure as failure:
+        failure.entry = entry if failure.entry is None else failure.entry
+        failure.turn = turn if failure.turn is None else failure.turn
+        failure.file = failure.file or file
+        raise
+
+
+@contextmanager
+def untrusted(what: str) -> Iterator[None]:
+    """The rules assume data that they made. What a GM has signed need not be."""
+    try:
+        yield
+    except (ArithmeticError, AttributeError, LookupError, RuntimeError, StopIteration, TypeError, ValueError) as fault:
+        raise Failure(f"the rules cannot make sense of {what} ({type(fault).__name__}: {fault})") from None
 
 
 @dataclass(slots=True)
 class Verdict:
+    check: str
+    """`public audit`, `full audit` or `verification`."""
     game: str | None = None
     genesis: Genesis | None = None
+    seats: dict[str, Seat] = field(default_factory=dict)
     turn: int | None = None
-    """The last resolved turn in the export."""
+    """The last resolved."""
     head: str | None = None
+    log: list[str] = field(default_factory=list)
+    """The digest of each entry of an export."""
     outcome: Outcome | None = None
-    full: bool = False
     checked: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
+    interventions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    luck: dict[str, Luck] = field(default_factory=dict)
     failure: Failure | None = None

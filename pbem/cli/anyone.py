@@ -28,7 +28,7 @@ def demo(folder: Path | None, scenario: str, options: tuple[tuple[str, str], ...
     folder = folder or next(name for name in names if not name.exists())
     tell(f"Bots are playing {referee.scenario['title']} in {folder}")
     played = play_demo(folder, referee, lambda turn: tell(f"  turn {turn}: orders signed, accepted and resolved"))
-    print_verdict(played.export, played.verdict)
+    print_verdict(str(played.export), played.verdict)
     say(f"\nOpen this report in a browser (every turn's is beside it):\n  {played.report.resolve()}")
     if played.verdict.failure:
         raise SystemExit(1)

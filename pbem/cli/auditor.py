@@ -1,62 +1,111 @@
-"""The auditor's command: `audit`."""
+"""The commands that check a GM: `verify` for a player, and `audit` for anyone."""
 
+import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from pbem.cli.console import PATH, cause_of, say, tell
+from pbem.cli.console import PATH, about, cause_of, say, tell
+from pbem.cli.inputs import MAX_REPORT_BYTES, read_bytes
+from pbem.errors import Refusal
 
 if TYPE_CHECKING:
+    from pbem.audit.papers import Paper
     from pbem.audit.verdict import Verdict
+
+files_argument = click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print each verdict as JSON, on a line.")
+
+_PAPERS = (".json", ".jsonl", ".html", ".eml")
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
-def audit(files: tuple[Path, ...]) -> None:
+@files_argument
+@json_option
+def verify(files: tuple[Path, ...], as_json: bool) -> None:
+    """Check your own reports and receipts, open dice included.
+
+    Give all that you have of one game, or a folder of them: reports, receipts, closing notices and your signed
+    orders, as files or saved mail. It needs no network, and nothing more from the GM.
+
+    Example: pbem verify peru.html receipt.json
+    """
+    from pbem.audit.verification import verify as verify_papers
+
+    verdict = verify_papers(_read_papers(files))
+    print_verdict(str(files[0]) + (f" and {len(files) - 1} more" if files[1:] else ""), verdict, as_json)
+    if verdict.failure:
+        raise SystemExit(1)
+
+
+@click.command()
+@files_argument
+@click.option("--with", "kept", type=PATH, multiple=True, metavar="FILE", help="A player's papers, as for `verify`.")
+@json_option
+def audit(files: tuple[Path, ...], kept: tuple[Path, ...], as_json: bool) -> None:
     """Check exported games, trusting nobody.
 
     A public export has its signatures, links and open seeds checked. A full one is also played again.
 
-    Example: pbem audit duel.jsonl
+    Example: pbem audit duel.jsonl --with peru.html --with receipt.json
     """
-    from pbem.audit.exports import audit as audit_export
+    from pbem.audit import exports
+    from pbem.audit.verdict import Failure, Verdict
 
-    passed = 0
+    papers, verdicts = _read_papers(kept), list[tuple[str, Verdict]]()
+    strays = set(papers)
     for file in files:
         try:
             with file.open("rb") as stream:
-                verdict = audit_export(stream)
+                verdict, own = exports.audit(stream, papers)
         except OSError as fault:
             hint = "; `pbem export` turns a game folder into a file to audit" if file.is_dir() else ""
-            tell(f"pbem: {cause_of(fault)}{hint}")
-        else:
-            print_verdict(file, verdict)
-            passed += verdict.failure is None
-    if passed < len(files):
+            verdict, own = Verdict("public audit", failure=Failure(f"{cause_of(fault)}{hint}")), []
+        verdicts.append((str(file), verdict))
+        strays.difference_update(own)
+    exports.compare(verdicts)
+    for stray in sorted({paper.file for paper in strays}):
+        verdicts.append((stray, Verdict("public audit", failure=Failure("this is not of any game exported here"))))
+    for name, verdict in verdicts:
+        print_verdict(name, verdict, as_json)
+    if any(verdict.failure for _, verdict in verdicts):
         raise SystemExit(1)
 
 
-def print_verdict(file: Path, verdict: "Verdict") -> None:
-    from pbem.protocol.keys import PublicKey
-    from pbem.reports.words import words_for
+def print_verdict(name: str, verdict: "Verdict", as_json: bool = False) -> None:
+    from pbem.audit import wording
 
-    if failure := verdict.failure:
-        say(f"{file}: FAILED{' at ' + failure.place if failure.place else ''}: {failure.cause}")
-    else:
-        say(f"{file}: PASSED the {'full' if verdict.full else 'public'} audit")
-    if genesis := verdict.genesis:
-        say(f"  Game:    {genesis.title} ({genesis.ruleset} {genesis.rules_version})")
-        say(f"  Game id: {verdict.game}")
-        keys = {"the GM": genesis.gm_key} | {seat: holder.key for seat, holder in genesis.seats.items()}
-        for holder, key in keys.items():
-            say(f"  Key:     {PublicKey.parse(key).fingerprint} {holder}")
-        if not failure:
-            result = words_for(genesis.ruleset).outcome(verdict.outcome) if verdict.outcome else "Still running."
-            say(f"  Head:    {verdict.head}\n  Turns:   {verdict.turn}\n  Result:  {result}")
-    for heading, lines in (("Checked", verdict.checked), ("Not checked", verdict.unchecked), ("Note", verdict.notes)):
-        if lines:
-            say(f"  {heading}:" + "".join(f"\n    - {line}" for line in lines))
+    say(json.dumps(wording.as_json(name, verdict)) if as_json else "\n".join(wording.in_words(name, verdict)))
 
 
-COMMANDS = (audit,)
+def _read_papers(paths: Sequence[Path]) -> list["Paper"]:
+    """A folder stands for the files under it, less any draft, export or other file that is not such a paper."""
+    papers = []
+    for path in paths:
+        if not path.is_dir():
+            papers += _papers_in(path)
+            continue
+        found = []
+        for file in sorted(each for each in path.rglob("*") if each.suffix in _PAPERS and each.is_file()):
+            try:
+                found += _papers_in(file)
+            except Refusal as refusal:
+                tell(f"Passed over {refusal}")
+        if not found:
+            raise Refusal(f"{path} has no reports, receipts or signed orders in it")
+        papers += found
+    return papers
+
+
+def _papers_in(file: Path) -> list["Paper"]:
+    from pbem.audit.papers import Paper
+    from pbem.mail.incoming import ANY_MARK, arrival_time, documents_in_file
+
+    with about(file):
+        data = read_bytes(file, MAX_REPORT_BYTES, "a report")
+        return [Paper.of(str(file), read(), arrival_time(data)) for read in documents_in_file(data, ANY_MARK)]
+
+
+COMMANDS = (verify, audit)

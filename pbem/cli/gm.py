@@ -1,47 +1,31 @@
 """The GM's commands: `new`, `submit`, `resolve`, `status` and `export`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import time
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from pbem.cli.console import PATH, about, cause_of, deliver, listed, output_option, say, tell
+from pbem.cli.games import PLAYER, alert, beacon_round, game_argument, opened, print_next, print_reports, read_player
 from pbem.cli.inputs import Pair, options_option, read_bytes, read_scenario
 from pbem.errors import Problem, Refusal
 
 if TYPE_CHECKING:
-    from pbem.judge.creation import Player
     from pbem.judge.game import Game
-    from pbem.judge.resolution import Status
     from pbem.protocol.finding import Reader
-
-game_argument = click.argument("folder", metavar="GAME", type=PATH)
-
-
-@contextmanager
-def _opened(folder: Path, *, every_turn: bool = False) -> Iterator["Game"]:
-    """The game, with any report files that a crash or a clean-up left missing written again."""
-    from pbem.judge.filing import file_reports
-    from pbem.judge.game import open_game
-
-    with open_game(folder) as game:
-        try:
-            file_reports(game, every_turn=every_turn)
-        except OSError as fault:
-            tell(f"Warning: some report files are missing and cannot be written: {cause_of(fault)}")
-        yield game
 
 
 @click.command()
 @game_argument
 @click.option("--scenario", required=True, metavar="NAME|FILE", help="See `pbem scenarios`.")
-@click.option("--player", "players", type=Pair(), multiple=True, metavar="SEAT=KEY.pub[,EMAIL]", help="One a seat.")
+@click.option("--player", "players", type=Pair(), multiple=True, metavar=PLAYER, help="One a seat.")
 @options_option
 @click.option("--title", help="Default: the scenario's.")
 @click.option("--gm-holds", multiple=True, metavar="SEAT", help="Tell the players that you hold this seat's key.")
+@click.option("--beacon", is_flag=True, help="Add drand's public randomness, so that not even you can foresee a die.")
 def new(
     folder: Path,
     scenario: str,
@@ -49,41 +33,30 @@ def new(
     options: tuple[tuple[str, str], ...],
     title: str | None,
     gm_holds: tuple[str, ...],
+    beacon: bool,
 ) -> None:
     """Create a game in the folder GAME, with its first reports.
 
     Example: pbem new duel --scenario angamos --player peru=peru.pub --player chile=chile.pub
     """
-    from pbem.judge.creation import create_game
+    from pbem.judge.creation import create_game, seat_named
     from pbem.reading.names import find_name
 
     referee = read_scenario(scenario, options)
-    for seat in gm_holds:
-        if find_name(seat, referee.side_of) is None:
-            raise Refusal(f"--gm-holds: there is no seat {seat!r}; the seats are {', '.join(referee.side_of)}")
-    create_game(folder, referee, [_player(*each, find_name(each[0], gm_holds) is not None) for each in players], title)
-    with _opened(folder) as game:
+    held = [seat_named(seat, referee.side_of) for seat in gm_holds]
+    seated = [read_player(seat, value, find_name(seat, held) is not None) for seat, value in players]
+    create_game(folder, referee, seated, title, with_beacon=beacon)
+    with opened(folder) as game:
         say(f"Created {game.genesis.title} in {folder}\nGame id: {game.id}")
-        _print_reports(game, 0)
+        print_reports(game, 0)
         seats = game.genesis.seats
-    for seat, holder in seats.items():
-        if holder.gm_holds:
-            tell(f"Warning: you hold the key of {seat}. Every report says that you could steer the dice.")
+    if held and not beacon:
+        tell(
+            f"Warning: you hold the key of {', '.join(held)}, so you could try for better dice, and every report "
+            "says so. A GM who plays should create the game with --beacon."
+        )
     if len({(each.key, each.side) for each in seats.values()}) > len({each.key for each in seats.values()}):
         tell("Warning: opposing seats share a key, so either can sign the other's orders.")
-
-
-def _player(seat: str, value: str, gm_holds: bool) -> "Player":
-    from pbem.judge.creation import Player
-    from pbem.player.key_files import read_public_key
-
-    file, comma, email = value.rpartition(",")
-    if not comma or Path(value).exists():
-        file, comma = value, ""
-    with about(file):
-        # The shell leaves a ~ after `SEAT=` as it is.
-        path = Path(file.strip()).expanduser() if file.startswith("~/") else Path(file.strip())
-        return Player(seat, read_public_key(path), email.strip() if comma else None, gm_holds)
 
 
 @click.command()
@@ -97,13 +70,13 @@ def submit(folder: Path, files: tuple[Path, ...], as_json: bool) -> None:
 
     Example: pbem submit duel peru-orders.json chile-orders.json
     """
-    from pbem.mail.incoming import MAX_MAIL_BYTES, order_files_in
+    from pbem.mail.incoming import MAX_MAIL_BYTES, documents_in_file
 
     accepted = []
-    with _opened(folder) as game:
+    with opened(folder) as game:
         for file in files:
             try:
-                readers = order_files_in(read_bytes(file, MAX_MAIL_BYTES, "a mail or a file of orders"))
+                readers = documents_in_file(read_bytes(file, MAX_MAIL_BYTES, "a mail or a file of orders"))
             except (Refusal, OSError) as fault:
                 tell(f"{file}: refused: {cause_of(fault).removeprefix(f'{file}: ')}")
                 accepted.append(False)
@@ -131,25 +104,28 @@ def _answer(game: "Game", file: Path, read: "Reader", as_json: bool) -> bool:
         deliver([as_line(receipt)], None)
     (say if receipt["accepted"] and not as_json else tell)(f"{file}: {answer}{listed(problems, game.ruleset.name)}")
     if intake.cites_strange_head(problems):
-        _alert([receipt["seat"]])
+        alert([receipt["seat"]])
     return bool(receipt["accepted"])
-
-
-def _alert(seats: list[str]) -> None:
-    tell(
-        f"ALERT: {', '.join(seats)} signed orders that cite a log entry which this game does not have. "
-        "It may be a slip in the draft. "
-        "But if the folder was restored from an old backup, stop and find the newer one: "
-        "playing on would fork the log and reuse a revealed seed."
-    )
 
 
 @click.command()
 @game_argument
 @click.option("--turn", type=click.IntRange(0), metavar="N", help="Only turn N; do nothing if it is already resolved.")
 @click.option("--force", is_flag=True, help="Give silent seats their default orders.")
-def resolve(folder: Path, turn: int | None, force: bool) -> None:
+@click.option(
+    "--relay",
+    "relays",
+    multiple=True,
+    metavar="URL",
+    envvar="PBEM_RELAYS",
+    show_envvar=True,
+    help="A drand relay to ask instead of the public ones. Repeatable.",
+)
+@click.option("--beacon-file", type=PATH, metavar="FILE", help="The beacon round, fetched by other means.")
+def resolve(folder: Path, turn: int | None, force: bool, relays: tuple[str, ...], beacon_file: Path | None) -> None:
     """Resolve the next turn and write its reports.
+
+    In a game with the beacon, run it twice: once to close the turn, and again ten minutes later.
 
     Example: pbem resolve duel
     """
@@ -158,21 +134,47 @@ def resolve(folder: Path, turn: int | None, force: bool) -> None:
     from pbem.judge.game import open_game
 
     with open_game(folder) as game:
+        if beacon_file and not game.genesis.beacon:
+            raise Refusal("this game has no beacon, so it takes no --beacon-file")
         due = resolution.status(game)
         if due.strange_heads:
-            _alert(due.strange_heads)
+            alert(due.strange_heads)
         file_reports(game)
-        turn = due.last.turn + 1 if turn is None else turn
-        before = resolution.resolve(game, turn, force)
-        if before is None:
+        turn = due.turn + 1 if turn is None else turn
+        before = resolution.close_turn(game, turn, force)
+        if before is None or (game.genesis.beacon and not _resolve_closed(game, turn, relays, beacon_file)):
             say(f"Turn {turn} is already resolved.")
             return
         say(f"Resolved turn {turn}" + (f", with defaults for {', '.join(before.missing)}." if before.missing else "."))
         if waiting := [seat for seat, file in before.files.items() if file.get("wait")]:
             tell(f"Note: {', '.join(waiting)} had asked you to wait for the deadline.")
         file_reports(game)
-        _print_reports(game, turn)
-        _print_next(game, resolution.status(game))
+        print_reports(game, turn)
+        print_next(game, resolution.status(game))
+
+
+def _resolve_closed(game: "Game", turn: int, relays: tuple[str, ...], file: Path | None) -> bool:
+    from pbem.host import relay
+    from pbem.judge import resolution
+    from pbem.judge.filing import file_reports, notice_path
+    from pbem.protocol.beacon import due
+
+    file_reports(game)
+    close = resolution.status(game).position.close
+    if close is None or close.turn != turn or close.beacon_round is None:
+        return False
+    if file:
+        with about(file):
+            answer = read_bytes(file, relay.MAX_ANSWER_BYTES, "a beacon round")
+            signature = relay.signature_in(answer, close.beacon_round)
+    elif time.time() < due(close.beacon_round):
+        raise resolution.NotReady(
+            f"turn {turn} is closed. Mail {notice_path(game.folder, turn)} to every seat now, and resolve again "
+            f"after {beacon_round(close.beacon_round)}"
+        )
+    else:
+        signature = relay.fetch(close.beacon_round, relays or relay.PUBLIC_RELAYS)
+    return resolution.resolve_with_beacon(game, turn, signature)
 
 
 @click.command()
@@ -185,37 +187,18 @@ def status(folder: Path, as_json: bool) -> None:
     """
     from pbem.judge import resolution
 
-    with _opened(folder, every_turn=True) as game:
+    with opened(folder, every_turn=True) as game:
         now = resolution.status(game)
         if now.strange_heads:
-            _alert(now.strange_heads)
+            alert(now.strange_heads)
         if as_json:
-            outcome = now.last.outcome and now.last.outcome.model_dump()
-            seats = {"awaiting": now.last.awaiting, "received": list(now.files), "missing": now.missing}
-            say(json.dumps({"game": game.id, "turn": now.last.turn, **seats, "outcome": outcome}))
+            outcome, close = now.position.outcome, now.position.close
+            seats = {"awaiting": now.position.awaiting, "received": list(now.files), "missing": now.missing}
+            rest = {"beacon_round": close and close.beacon_round, "outcome": outcome and outcome.model_dump()}
+            say(json.dumps({"game": game.id, "turn": now.turn, **seats, **rest}))
         else:
-            say(f"{game.genesis.title}\nGame id: {game.id}\nLast resolved: turn {now.last.turn}")
-            _print_next(game, now)
-
-
-def _print_reports(game: "Game", turn: int) -> None:
-    from pbem.judge.filing import report_path
-
-    say("Send each player that seat's report, and no other:")
-    for seat in game.genesis.seats:
-        say(f"  {report_path(game.folder, turn, seat)}")
-
-
-def _print_next(game: "Game", now: "Status") -> None:
-    from pbem.reports.words import words_for
-
-    if now.last.outcome:
-        say(f"The game is over. {words_for(game.genesis.ruleset).outcome(now.last.outcome)}")
-        return
-    say(f"Turn {now.last.turn + 1}" + (" awaits:" if now.missing else " is ready to resolve:"))
-    for seat in now.last.awaiting:
-        asks = ", and asks you to wait for the deadline" if now.files.get(seat, {}).get("wait") else ""
-        say(f"  {seat}: {'orders are in' if seat in now.files else 'no orders yet'}{asks}")
+            say(f"{game.genesis.title}\nGame id: {game.id}\nLast resolved: turn {now.turn}")
+            print_next(game, now)
 
 
 @click.command()
@@ -233,8 +216,8 @@ def export(folder: Path, output: Path | None, full: bool) -> None:
     from pbem.judge import resolution
     from pbem.judge.export import export as lines_of
 
-    with _opened(folder) as game, closing(lines_of(game, full)) as lines:
-        over = resolution.status(game).last.outcome is not None
+    with opened(folder) as game, closing(lines_of(game, full)) as lines:
+        over = resolution.status(game).position.outcome is not None
         deliver(lines, output)
     if full and not over:
         tell("This export shows all that the fog hides in a running game. Do not give it to a player.")

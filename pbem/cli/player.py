@@ -1,12 +1,18 @@
-"""A player's commands: `keygen`, `template`, `bot`, `check` and `sign`."""
+"""A player's commands: `keygen`, `template`, `bot`, `check`, `sign` and `consent`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from pbem.cli.console import PATH, about, deliver, deliver_to_edit, listed, output_option, say, tell
 from pbem.cli.inputs import read_orders, read_report
 from pbem.errors import Rejected, errors_in
+
+if TYPE_CHECKING:
+    from pbem.protocol.keys import PrivateKey
+
+key_option = click.option("--key", "key_file", type=PATH, required=True, metavar="FILE", help="Your private key.")
 
 
 @click.command()
@@ -81,7 +87,7 @@ def check(orders: Path, report: Path) -> None:
 
 @click.command()
 @click.argument("draft", type=PATH)
-@click.option("--key", "key_file", type=PATH, required=True, metavar="FILE", help="Your private key.")
+@key_option
 @click.option("--report", type=PATH, metavar="REPORT", help="Sign only what passes `check` against this report.")
 @click.option("--armor", is_flag=True, help="As a block to paste into a mail.")
 @click.option("--revision", type=click.IntRange(0), metavar="N", help="Default: the time in milliseconds.")
@@ -96,14 +102,12 @@ def sign(
     Example: pbem sign draft.json --key peru -o peru-orders.json
     """
     from pbem.player import drafts
-    from pbem.player.key_files import read_private_key
     from pbem.player.signing import sign_draft
     from pbem.protocol.armor import armor as armored
     from pbem.protocol.documents import as_file
 
     opened = read_report(report) if report else None
-    with about(key_file):
-        key = read_private_key(key_file, lambda: click.prompt(f"Passphrase for {key_file}", hide_input=True, err=True))
+    key = _read_key(key_file)
     with about(draft):
         signed = sign_draft(read_orders(draft), key, revision)
         if opened and (problems := drafts.check(signed, opened)):
@@ -117,4 +121,35 @@ def sign(
         tell(f"Signed the orders of {whose}. Send {output} to the GM.{unchecked}")
 
 
-COMMANDS = (keygen, template, bot, check, sign)
+@click.command()
+@click.argument("report", type=PATH)
+@key_option
+@click.option("--new-key", type=PATH, metavar="KEY.pub", help="Agree that this key takes over your seat.")
+@click.option("--rewind-to", type=click.IntRange(0), metavar="N", help="Agree to go back to the end of turn N.")
+@output_option
+def consent(report: Path, key_file: Path, new_key: Path | None, rewind_to: int | None, output: Path | None) -> None:
+    """Agree to a new key for your seat, or to a rewind.
+
+    REPORT is your latest. The GM puts your consent on the record, where every player can see it.
+
+    Example: pbem consent peru.html --key peru --rewind-to 3 -o consent.json
+    """
+    from pbem.player.key_files import read_public_key
+    from pbem.player.signing import sign_consent
+    from pbem.protocol.documents import as_file
+
+    if (new_key is None) == (rewind_to is None):
+        raise click.UsageError("Give one of --new-key and --rewind-to.")
+    with about(new_key):
+        successor = read_public_key(new_key) if new_key else None
+    deliver([as_file(sign_consent(read_report(report), _read_key(key_file), successor, rewind_to))], output)
+
+
+def _read_key(file: Path) -> "PrivateKey":
+    from pbem.player.key_files import read_private_key
+
+    with about(file):
+        return read_private_key(file, lambda: click.prompt(f"Passphrase for {file}", hide_input=True, err=True))
+
+
+COMMANDS = (keygen, template, bot, check, sign, consent)

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,16 +10,17 @@ from pathlib import Path
 from pbem import disk
 from pbem.errors import Refusal
 from pbem.judge.game import STORE_FILE
-from pbem.judge.recording import append, record_turn
+from pbem.judge.recording import append, record_turn, stamp
 from pbem.judge.store import Store
 from pbem.judge.vault import Vault
+from pbem.protocol import beacon
 from pbem.protocol.canon import Document
 from pbem.protocol.keys import PublicKey
 from pbem.protocol.seeds import scenario_commitment
 from pbem.reading.names import find_name
 from pbem.referee.turn import Referee
 
-MAX_TITLE = 200
+MAX_LINE = 500
 
 _ADDRESS = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+")
 
@@ -32,15 +33,36 @@ class Player:
     gm_holds: bool = False
     """Whether the GM has this seat's private key, which every report then says."""
 
+    def __post_init__(self) -> None:
+        if self.email is not None and not (_ADDRESS.fullmatch(self.email) and self.email.isprintable()):
+            raise Refusal(f"{self.email!r}, given for {self.seat}, is not a mail address")
+
+
+def one_line(text: str, what: str) -> str:
+    """The GM's own words, as they go into the log."""
+    line = " ".join(text.split())
+    if not (0 < len(line) <= MAX_LINE and line.isprintable()):
+        raise Refusal(f"{what} must be 1 to {MAX_LINE} printable characters")
+    return line
+
+
+def seat_named(typed: str, seats: Collection[str]) -> str:
+    seat = find_name(typed, seats)
+    if seat is None:
+        raise Refusal(f"this game has no seat {typed!r}; its seats are {', '.join(seats)}")
+    return seat
+
 
 def create_game(
-    folder: Path, referee: Referee, players: Sequence[Player], title: str | None = None, vault: Vault | None = None
+    folder: Path, referee: Referee, players: Sequence[Player], title: str | None = None, *, with_beacon: bool = False
 ) -> None:
     """The folder appears whole or not at all. Report files follow from `file_reports`."""
     seated = _seated(referee, players)
-    title = referee.scenario["title"] if title is None else " ".join(title.split())
-    if not (0 < len(title) <= MAX_TITLE and title.isprintable()):
-        raise Refusal(f"a title must be 1 to {MAX_TITLE} printable characters")
+    if with_beacon:
+        beacon.curves()  # better to learn now that they are missing than with a turn closed
+    vault = Vault.generate(referee.scenario["max_turns"])
+    title = referee.scenario["title"] if title is None else one_line(title, "a title")
+    genesis = _genesis(referee, seated, title, vault) | {"beacon": beacon.CHAIN if with_beacon else None}
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refusal(f"{folder} already exists, and a game is never written over; choose another name")
     folder = folder.resolve()
@@ -48,7 +70,7 @@ def create_game(
     scratch = disk.scratch_beside(folder)
     scratch.mkdir()
     try:
-        _fill(scratch, referee, seated, title, vault or Vault.generate(referee.scenario["max_turns"]))
+        _fill(scratch, referee, seated, genesis, vault)
         _move_into_place(scratch, folder)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
@@ -58,26 +80,24 @@ def _seated(referee: Referee, players: Sequence[Player]) -> dict[str, Player]:
     seats = list(referee.side_of)
     seated: dict[str, Player] = {}
     for player in players:
-        seat = find_name(player.seat, seats)
-        if seat is None:
-            raise Refusal(f"this scenario has no seat {player.seat!r}; its seats are {', '.join(seats)}")
+        seat = seat_named(player.seat, seats)
         if seat in seated:
             raise Refusal(f"the seat {seat} is given two players")
-        if player.email is not None and not (_ADDRESS.fullmatch(player.email) and player.email.isprintable()):
-            raise Refusal(f"{player.email!r}, given for {seat}, is not a mail address")
         seated[seat] = player
     if empty := [seat for seat in seats if seat not in seated]:
         raise Refusal(f"every seat needs a player: add {' '.join(f'--player {seat}=KEY.pub' for seat in empty)}")
     return seated
 
 
-def _fill(folder: Path, referee: Referee, seated: Mapping[str, Player], title: str, vault: Vault) -> None:
+def _fill(folder: Path, referee: Referee, seated: Mapping[str, Player], genesis: Document, vault: Vault) -> None:
     vault.write(folder)
     disk.write_secret(folder / STORE_FILE, b"")  # it holds the hidden state and every seat's orders
     with closing(Store(folder / STORE_FILE, new=True)) as store, store.writing():
-        store.begin_game(referee.scenario, {seat: each.email for seat, each in seated.items() if each.email})
-        genesis = append(store, vault, None, "genesis", _genesis(referee, seated, title, vault))
-        record_turn(store, vault, referee, 0, referee.set_up(), [genesis])
+        store.keep_scenario(referee.scenario)
+        for seat, player in seated.items():
+            store.set_address(seat, player.email)
+        append(store, vault, stamp(None, "genesis") | genesis)
+        record_turn(store, vault, referee, 0, referee.set_up())
 
 
 def _move_into_place(scratch: Path, folder: Path) -> None:
@@ -109,5 +129,4 @@ def _genesis(referee: Referee, seated: Mapping[str, Player], title: str, vault: 
             for seat in scenario["seats"]
         },
         "anchors": {"open": vault.open.anchor, "sealed": vault.sealed.anchor},
-        "beacon": None,
     }

@@ -10,12 +10,12 @@ def export(game: Game, full: bool = False) -> Generator[bytes, None, None]:
     """The log. If `full`, or once the game is over, also the reveal and the orders of every resolved turn."""
     store = game.store
     with store.reading():
-        last = game.last_turn()
-        full = full or last.outcome is not None
+        now = game.position()
+        last, full = now.last, full or now.outcome is not None
         sealed_seed = game.vault.sealed.seed(last.turn).hex() if full else None
         digests: list[str] = []
         for entry in store.log():
-            if entry["kind"] == "close":
+            if entry["kind"] == "close" and entry["turn"] <= last.turn:
                 digests += [named["digest"] for _, named in sorted(entry["orders"].items()) if named]
             yield as_line(entry)
         if full:

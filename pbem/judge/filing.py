@@ -14,25 +14,37 @@ def report_path(folder: Path, turn: int, seat: str, suffix: str = ".html") -> Pa
     return folder / "reports" / f"{turn:04}" / f"{seat}{suffix}"
 
 
+def notice_path(folder: Path, turn: int) -> Path:
+    """The `close` entry of a turn that waits for the beacon, to be sent to every seat at once."""
+    return report_path(folder, turn, "closing", ".notice.json")
+
+
 def file_reports(game: Game, *, every_turn: bool = False) -> None:
-    """Writes what is missing of the last turn's files, and of any turn whose writing was cut short."""
-    with game.store.reading():
-        last, unfiled = game.last_turn().turn, game.store.unfiled_turns()
-    for turn in range(last + 1) if every_turn else sorted({*unfiled, last}):
-        for seat in game.genesis.seats:
-            if not all(report_path(game.folder, turn, seat, suffix).exists() for suffix in SUFFIXES):
-                _file(game, turn, seat)
-        if turn in unfiled:
-            with game.store.writing():
-                game.store.mark_filed(turn)
+    """Writes any report that is new or issued again, and whatever is missing of the last turn's files."""
+    store = game.store
+    with store.reading():
+        now, unfiled = game.position(), store.unfiled_turns()
+        notice = store.head() if now.close else None
+    if notice and not (path := notice_path(game.folder, notice["turn"])).exists():
+        _write(path, as_file(notice))
+    for turn in range(now.last.turn + 1) if every_turn else sorted({*unfiled, now.last.turn}):
+        paths = [report_path(game.folder, turn, seat, suffix) for seat in now.seats for suffix in SUFFIXES]
+        if turn in unfiled or not all(map(Path.exists, paths)):
+            with store.writing():  # so that no other process issues a newer one in the meantime
+                for seat in now.seats:
+                    _file(game, turn, seat)
+                store.mark_filed(turn)
 
 
 def _file(game: Game, turn: int, seat: str) -> None:
     from pbem.reports.pages import as_html, as_text  # Jinja2 is slow to import, and seldom needed
 
-    with game.store.reading():
-        report = open_report(game.store.report(turn, seat))
-    report_path(game.folder, turn, seat).parent.mkdir(parents=True, exist_ok=True)
-    disk.write_whole(report_path(game.folder, turn, seat, ".json"), [as_file(report.document)])
-    disk.write_whole(report_path(game.folder, turn, seat, ".txt"), [as_text(report).encode()])
-    disk.write_whole(report_path(game.folder, turn, seat, ".html"), [as_html(report).encode()])
+    report = open_report(game.store.report(turn, seat))
+    _write(report_path(game.folder, turn, seat, ".json"), as_file(report.document))
+    _write(report_path(game.folder, turn, seat, ".txt"), as_text(report).encode())
+    _write(report_path(game.folder, turn, seat, ".html"), as_html(report).encode())
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    disk.write_whole(path, [data])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -9,12 +10,30 @@ from pbem.errors import Refusal
 from pbem.judge.store import Store
 from pbem.judge.vault import Vault
 from pbem.protocol.documents import digest
-from pbem.protocol.records import Genesis, Turn
+from pbem.protocol.records import Close, End, Genesis, Join, Outcome, Reseat, Seat, Turn, read_entry, seats_after
 from pbem.referee.turn import Referee
 from pbem.rules.interface import AnyRuleset
 from pbem.rules.registry import find_ruleset
 
 STORE_FILE = "game.db"
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where the log stands."""
+
+    last: Turn
+    """The entry of the last resolved turn."""
+    close: Close | None
+    """That of the next turn, if it waits for the beacon."""
+    outcome: Outcome | None
+    seats: dict[str, Seat]
+    seated_at: dict[str, int]
+    """For each seat, the index of the entry that gave it its key."""
+
+    @property
+    def awaiting(self) -> list[str]:
+        return [] if self.outcome else self.last.awaiting
 
 
 class Game:
@@ -38,9 +57,18 @@ class Game:
     def referee(self) -> Referee:
         return Referee(self.ruleset, self.store.scenario())
 
-    def last_turn(self) -> Turn:
-        """A turn is closed and resolved in one transaction, so the log always ends with one."""
-        return Turn.model_validate(self.store.head())
+    def position(self) -> Position:
+        last = Turn.model_validate(self.store.last_resolved())
+        since = [read_entry(entry) for entry in self.store.entries_after(last.turn)]
+        changes = [entry for entry in map(read_entry, self.store.seat_entries()) if isinstance(entry, Join | Reseat)]
+        end = next((entry for entry in since if isinstance(entry, End)), None)
+        return Position(
+            last=last,
+            close=None if end else next((entry for entry in since if isinstance(entry, Close)), None),
+            outcome=end.declared if end else last.outcome,
+            seats=seats_after(self.genesis.seats, changes),
+            seated_at=dict.fromkeys(self.genesis.seats, 0) | {entry.seat: entry.index for entry in changes},
+        )
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from pbem.errors import BadSignature, Problem, Refusal, error, errors_in
-from pbem.judge.game import Game
+from pbem.judge.game import Game, Position
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import ORDERS, RECEIPT, digest, of_format, sign
 from pbem.protocol.orders import SignedOrders, check_size, verify_orders
@@ -15,30 +15,32 @@ def submit(game: Game, value: Any) -> Document:
     """The receipt, accepting or refusing. A file that its seat did not sign gets a `Refusal` instead."""
     document = of_format(value, ORDERS)
     check_size(document)
-    seat, orders_digest = _authenticate(game, document)
     store = game.store
     with store.writing():
-        last = game.last_turn()
+        now = game.position()
+        seat, orders_digest = _authenticate(game, now, document)
+        standing = store.standing_orders(now.last.turn + 1, seat)
         turn = OpenTurn(
             ruleset=game.ruleset,
             game=game.id,
-            turn=last.turn + 1,
-            over=last.outcome is not None,
-            seats=game.genesis.seats,
-            awaiting=last.awaiting,
-            in_log=store.in_log,
+            turn=now.last.turn + 1,
+            over=now.outcome is not None,
+            closed=now.close is not None and (standing is None or digest(standing) != orders_digest),
+            seats=now.seats,
+            awaiting=now.awaiting,
+            in_log=lambda head: store.position_of(head) >= 0,
             seat=seat,
-            view=store.report(last.turn, seat)["view"],
+            view=store.report(now.last.turn, seat)["view"],
         )
         problems = vet(turn, document, SignedOrders)
         if not errors_in(problems):
-            problems = _outranked(document, store.standing_orders(turn.turn, seat)) or problems
+            problems = _outranked(document, standing) or problems
         store.keep_orders(orders_digest, document)
         if not errors_in(problems):
             store.accept(orders_digest, document)
         if cites_strange_head(problems):
             store.note_strange_head(turn.turn, seat, document["head"])
-        return _receipt(game, document, orders_digest, problems)
+        return _receipt(game, document, problems, now.seated_at[seat])
 
 
 def cites_strange_head(problems: list[Problem]) -> bool:
@@ -46,16 +48,18 @@ def cites_strange_head(problems: list[Problem]) -> bool:
     return any(problem.code == "unknown_head" for problem in problems)
 
 
-def _authenticate(game: Game, document: Document) -> tuple[str, str]:
-    seats, seat = game.genesis.seats, document.get("seat")
+def _authenticate(game: Game, now: Position, document: Document) -> tuple[str, str]:
+    seats, seat = now.seats, document.get("seat")
     if "signature" not in document:
         raise BadSignature("this is a draft, with no signature; `pbem sign` signs it")
     try:
         if not isinstance(seat, str) or seat not in seats:
             raise Refusal(f"this game has no seat {str(seat)[:40]!r}; its seats are {', '.join(seats)}")
-        return seat, verify_orders(document, seat, {name: holder.key for name, holder in seats.items()})
+        return seat, verify_orders(document, seat, seats)
     except Refusal as refusal:
         if document.get("game") == game.id:
+            if changed := now.seated_at.get(str(seat)):
+                raise BadSignature(f"{refusal}. The seat was given a new key in log entry {changed}") from None
             raise
         named = str(document.get("game"))[:16]
         raise Refusal(f"these orders are for another game ({named}, not {game.id[:16]}), and {refusal}") from None
@@ -68,11 +72,13 @@ def _outranked(document: Document, standing: Document | None) -> list[Problem]:
     return [error(code, "revision", revision=document["revision"], standing=standing["revision"])]
 
 
-def _receipt(game: Game, document: Document, orders_digest: str, problems: list[Problem]) -> Document:
+def _receipt(game: Game, document: Document, problems: list[Problem], seated_at: int) -> Document:
     """The same file gets the same receipt, for as long as the answer to it is the same."""
+    orders_digest = digest(document)
     listed = [problem.to_json() for problem in problems]
     for earlier in game.store.receipts(orders_digest):
-        if earlier["problems"] == listed:
+        # A receipt from before the seat changed hands no longer binds the GM.
+        if earlier["problems"] == listed and game.store.position_of(earlier["head"]) >= seated_at:
             return earlier
     receipt = {
         "format": RECEIPT,

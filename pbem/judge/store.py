@@ -20,7 +20,12 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {SCHEMA_VERSION};
 CREATE TABLE scenario (document BLOB NOT NULL);
 CREATE TABLE addresses (seat TEXT PRIMARY KEY, email TEXT NOT NULL);
-CREATE TABLE log (position INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, document BLOB NOT NULL);
+CREATE TABLE log (
+    position INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, document BLOB NOT NULL,
+    resolves INTEGER UNIQUE,  -- the turn of a `turn` or `rewind` entry
+    seat TEXT                 -- the seat of a `seat` or `join` entry
+);
+CREATE INDEX log_by_seat ON log (seat) WHERE seat IS NOT NULL;
 CREATE TABLE orders (digest TEXT PRIMARY KEY, document BLOB NOT NULL);
 CREATE TABLE accepted (
     turn INTEGER, seat TEXT, revision INTEGER, digest TEXT NOT NULL REFERENCES orders,
@@ -73,15 +78,33 @@ class Store:
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
-    def begin_game(self, scenario: object, addresses: Mapping[str, str]) -> None:
+    def keep_scenario(self, scenario: object) -> None:
         self._db.execute("INSERT INTO scenario VALUES (?)", (_pack(scenario),))
-        self._db.executemany("INSERT INTO addresses VALUES (?, ?)", addresses.items())
 
     def scenario(self) -> Any:
         return self._one("SELECT document FROM scenario")
 
+    def set_address(self, seat: str, email: str | None) -> None:
+        self._db.execute("DELETE FROM addresses WHERE seat = ?", (seat,))
+        if email is not None:
+            self._db.execute("INSERT INTO addresses VALUES (?, ?)", (seat, email))
+
     def append(self, digest: str, entry: Document) -> None:
-        self._db.execute("INSERT INTO log VALUES (?, ?, ?)", (entry["index"], digest, _pack(entry)))
+        resolves = entry["turn"] if entry["kind"] in ("turn", "rewind") else None
+        row = (entry["index"], digest, _pack(entry), resolves, entry.get("seat"))
+        self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?)", row)
+
+    def last_resolved(self) -> Document:
+        return self._one("SELECT document FROM log WHERE resolves = (SELECT max(resolves) FROM log)")
+
+    def seat_entries(self) -> list[Document]:
+        found = self._all("SELECT document FROM log INDEXED BY log_by_seat WHERE seat IS NOT NULL")
+        return sorted(found, key=lambda entry: entry["index"])
+
+    def entries_after(self, turn: int) -> list[Document]:
+        """All that follow the entry of that turn; or for turn -1, the genesis entry."""
+        after = "coalesce((SELECT position FROM log WHERE resolves = ?), 0)"
+        return list(self._all(f"SELECT document FROM log WHERE position > {after} ORDER BY position", turn))
 
     def genesis(self) -> Document:
         return self._one("SELECT document FROM log WHERE position = 0")
@@ -89,8 +112,10 @@ class Store:
     def head(self) -> Document:
         return self._one("SELECT document FROM log ORDER BY position DESC LIMIT 1")
 
-    def in_log(self, digest: str) -> bool:
-        return self._db.execute("SELECT 1 FROM log WHERE digest = ?", (digest,)).fetchone() is not None
+    def position_of(self, digest: str) -> int:
+        """Its index in the log, or -1."""
+        row = self._db.execute("SELECT position FROM log WHERE digest = ?", (digest,)).fetchone()
+        return int(row[0]) if row else -1
 
     def log(self) -> Iterator[Document]:
         return self._all("SELECT document FROM log ORDER BY position")
@@ -104,6 +129,10 @@ class Store:
         if self._db.execute("INSERT OR IGNORE INTO accepted VALUES (?, ?, ?, ?)", row).rowcount:
             # New orders from this very log show that an earlier strange head was only a slip.
             self._db.execute("DELETE FROM strange_heads WHERE turn = ? AND seat = ?", row[:2])
+
+    def void_orders(self, turn: int, seat: str) -> None:
+        """They are still kept, but no longer count, and the seat's revisions start afresh."""
+        self._db.execute("DELETE FROM accepted WHERE turn = ? AND seat = ?", (turn, seat))
 
     def orders(self, digest: str) -> Document:
         return self._one("SELECT document FROM orders WHERE digest = ?", digest)
@@ -127,11 +156,13 @@ class Store:
         query = "SELECT DISTINCT seat FROM strange_heads WHERE turn = ? ORDER BY seat"
         return [seat for (seat,) in self._db.execute(query, (turn,))]
 
-    def keep_turn(self, turn: int, snapshot: Document, reports: Mapping[str, Document]) -> None:
+    def keep_snapshot(self, turn: int, snapshot: Document) -> None:
         self._db.execute("INSERT INTO snapshots VALUES (?, ?)", (turn, _pack(snapshot)))
+
+    def keep_reports(self, turn: int, reports: Mapping[str, Document]) -> None:
         rows = [(turn, seat, _pack(report)) for seat, report in reports.items()]
-        self._db.executemany("INSERT INTO reports VALUES (?, ?, ?)", rows)
-        self._db.execute("INSERT INTO unfiled VALUES (?)", (turn,))
+        self._db.executemany("INSERT OR REPLACE INTO reports VALUES (?, ?, ?)", rows)
+        self._db.execute("INSERT OR IGNORE INTO unfiled VALUES (?)", (turn,))
 
     def snapshot(self, turn: int) -> Document:
         return self._one("SELECT document FROM snapshots WHERE turn = ?", turn)

@@ -49,9 +49,10 @@ def check(value: Any, report: OpenReport) -> list[Problem]:
         ruleset=ruleset_of(report),
         game=report.fields.game,
         turn=report.fields.turn + 1,
-        over=report.entry.outcome is not None,
+        over=report.outcome is not None,
+        closed=False,
         seats=report.genesis.seats,
-        awaiting=report.entry.awaiting,
+        awaiting=report.awaiting,
         in_log=heads.__contains__,
         seat=report.fields.seat,
         view=report.fields.view,
@@ -62,7 +63,7 @@ def check(value: Any, report: OpenReport) -> list[Problem]:
     others = [seat for seat in turn.seats if seat != turn.seat]
     if document.get("game") == turn.game and value.get("seat") not in others:
         try:
-            verify_orders(value, turn.seat, {seat: each.key for seat, each in report.genesis.seats.items()})
+            verify_orders(value, turn.seat, report.seats)
         except BadSignature as fault:
             return [error("bad_signature", "signature", cause=str(fault))]
     return vet(turn, value, SignedOrders)
@@ -85,10 +86,10 @@ def _laid_out(value: Any, indent: str) -> str:
 
 
 def _require_awaited(report: OpenReport) -> None:
-    if report.entry.outcome is not None:
+    if report.outcome is not None:
         raise Refusal("the game is over, and takes no more orders")
     if not report.awaited:
-        others = ", ".join(report.entry.awaiting) or "nobody"
+        others = ", ".join(report.awaiting) or "nobody"
         raise Refusal(f"turn {report.fields.turn + 1} takes no orders from {report.fields.seat}; it awaits {others}")
 
 

@@ -1,13 +1,15 @@
-"""Turning a draft, as typed, into a clean signed order file."""
+"""What a player signs: a draft, made clean from how it was typed; and a consent."""
 
 import secrets
 import time
 from typing import Any
 
+from pbem.errors import Refusal
 from pbem.protocol.canon import Document
-from pbem.protocol.documents import ORDERS, of_format, sign
-from pbem.protocol.keys import PrivateKey
+from pbem.protocol.documents import CONSENT, ORDERS, of_format, sign
+from pbem.protocol.keys import PrivateKey, PublicKey
 from pbem.protocol.orders import Draft, check_size
+from pbem.protocol.reports import OpenReport
 from pbem.reading.names import slug
 from pbem.reading.shapes import shaped, unquoted
 
@@ -50,3 +52,14 @@ def _letter(letter: Any) -> Any:
     to = letter.get("to") if isinstance(letter, dict) else None
     to = [to] if isinstance(to, str) else to
     return {**letter, "to": [_seat(seat) for seat in to]} if isinstance(to, list) else letter
+
+
+def sign_consent(report: OpenReport, key: PrivateKey, new_key: PublicKey | None, rewind_to: int | None) -> Document:
+    """Agrees to one new key or one rewind, on the strength of this report."""
+    fields = report.fields
+    if str(PublicKey.of(key)) != report.seats[fields.seat].key:
+        raise Refusal(f"a consent must be signed with the key that now holds {fields.seat}, and this is another")
+    if rewind_to is not None and rewind_to >= fields.turn:
+        raise Refusal(f"this is the report of turn {fields.turn}, so a rewind must go to an earlier turn")
+    terms: Document = {"key": str(new_key)} if new_key else {"rewind_to": rewind_to}
+    return sign({"format": CONSENT, "game": fields.game, "seat": fields.seat, "head": report.head, **terms}, key)

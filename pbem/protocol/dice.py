@@ -42,6 +42,16 @@ class TurnDice:
         return labelled_dice(self._keys[stream], label, count)
 
 
+class OpenDice:
+    """The open stream alone, as a player can roll it again."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+
+    def roll(self, stream: Stream, label: str, count: int) -> list[int]:
+        return labelled_dice(self._key, label, count)
+
+
 class NoDice:
     """For a step that must roll none."""
 

@@ -11,10 +11,18 @@ from pbem.protocol.sshsig import sign_digest, verify_digest
 ORDERS = "pbem-orders/1"
 RECEIPT = "pbem-receipt/1"
 REPORT = "pbem-report/1"
+CONSENT = "pbem-consent/1"
 LOG = "pbem-log/1"
 REVEAL = "pbem-reveal/1"
 
-_CALLED = {ORDERS: "an order file", RECEIPT: "a receipt", REPORT: "a report", LOG: "a log entry", REVEAL: "a reveal"}
+_CALLED = {
+    ORDERS: "an order file",
+    RECEIPT: "a receipt",
+    REPORT: "a report",
+    CONSENT: "a consent",
+    LOG: "a log entry",
+    REVEAL: "a reveal",
+}
 
 
 def body(document: Document) -> bytes:

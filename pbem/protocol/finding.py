@@ -28,7 +28,9 @@ def documents_in(text: str) -> list[Reader]:
             return blocks
         if text.lstrip().startswith("<"):
             raise Malformed("this page has no report embedded in it; use the .html or .json file as it was sent")
-    return [partial(parse_loose, text)]
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    one_a_line = all(line.startswith('{"') and line.endswith("}") for line in lines)  # as receipts are printed
+    return [partial(parse_loose, each) for each in (lines if lines and one_a_line else [text])]
 
 
 def armoured_in(text: str) -> list[Reader]:
@@ -38,7 +40,7 @@ def armoured_in(text: str) -> list[Reader]:
 def only_document(data: bytes) -> Any:
     first, *others = documents_in(decode(data))
     if others:
-        raise Malformed(f"this holds {len(others) + 1} armoured blocks, and only one can be used here")
+        raise Malformed(f"this holds {len(others) + 1} documents, and only one can be used here")
     return first()
 
 

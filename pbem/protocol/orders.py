@@ -10,7 +10,7 @@ from pbem.errors import BadSignature, OverLimit
 from pbem.protocol.canon import Document, canon
 from pbem.protocol.documents import verify
 from pbem.protocol.keys import PublicKey
-from pbem.protocol.records import Hex32, SeatId
+from pbem.protocol.records import Hex32, Seat, SeatId
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_PRESS_CHARACTERS = 20_000
@@ -55,14 +55,17 @@ def check_size(document: Document) -> None:
         raise OverLimit(f"an order file may hold at most {MAX_FILE_BYTES // 1024} KiB")
 
 
-def verify_orders(document: Document, seat: str, keys: Mapping[str, str]) -> str:
-    """The digest, if that seat signed them. `keys` has every seat's, so that a mix-up can be named."""
+def verify_orders(document: Document, seat: str, seats: Mapping[str, Seat]) -> str:
+    """The digest, if that seat signed them. If another seat did, the refusal says which."""
+    keys = {name: PublicKey.parse(holder.key) for name, holder in seats.items() if holder.key}
     try:
-        return verify(document, PublicKey.parse(keys[seat]))
+        if seat in keys:
+            return verify(document, keys[seat])
+        cause = "the seat has no key yet"
     except BadSignature as fault:
         cause = str(fault)
     for other, key in keys.items():
         with suppress(BadSignature):
-            verify(document, PublicKey.parse(key))
+            verify(document, key)
             cause = f"they are signed with the key of the seat {other}"
     raise BadSignature(f"{seat} did not sign these orders: {cause}")

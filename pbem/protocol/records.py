@@ -1,5 +1,6 @@
 """The shapes of what the GM signs and reveals. Unknown fields are ignored, as the protocol requires."""
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -10,6 +11,7 @@ from pbem.protocol.documents import LOG, of_format
 from pbem.reading.shapes import shaped
 
 MAX_SEATS = 64
+DECLARED = "declared"
 
 Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 SeatId = Annotated[str, Field(pattern="^[a-z0-9-]{1,32}$")]
@@ -30,7 +32,8 @@ class Outcome(Record):
 class Seat(Record):
     side: str
     name: str
-    key: KeyText
+    key: KeyText | None
+    """None while the seat is only invited."""
     gm_holds: bool
 
 
@@ -84,6 +87,59 @@ class Turn(Entry):
     outcome: Outcome | None
 
 
+class Rewind(Turn):
+    to: Count
+    reason: str
+    consents: list[dict[str, Any]]
+
+
+class Join(Entry):
+    seat: SeatId
+    key: KeyText
+
+
+class Reseat(Entry):
+    """The entry of kind `seat`."""
+
+    seat: SeatId
+    key: KeyText | None
+    gm_holds: bool
+    reason: str
+    consent: dict[str, Any] | None
+
+
+class End(Entry):
+    reason: str
+    outcome: Outcome
+
+    @property
+    def declared(self) -> Outcome:
+        """The outcome as it is always shown: whatever reason it gives, the rules did not decide it."""
+        return Outcome(winners=self.outcome.winners, reason=DECLARED)
+
+
+Intervention = Reseat | Rewind | End
+
+
+class Consent(Record):
+    game: Hex32
+    seat: SeatId
+    head: Hex32
+    key: KeyText | None = None
+    rewind_to: Count | None = None
+
+
+class Receipt(Record):
+    game: Hex32
+    turn: Count
+    seat: SeatId
+    head: Hex32
+    revision: Count
+    orders_digest: Hex32
+    accepted: bool
+    problems: list[dict[str, Any]]
+
+
 class Reveal(Record):
     turn: Count
     sealed_seed: Hex32
@@ -108,7 +164,15 @@ class Report(Record):
     log: list[dict[str, Any]] = Field(min_length=2)
 
 
-_KINDS: dict[str, type[Entry]] = {"genesis": Genesis, "close": Close, "turn": Turn}
+_KINDS: dict[str, type[Entry]] = {
+    "genesis": Genesis,
+    "close": Close,
+    "turn": Turn,
+    "join": Join,
+    "seat": Reseat,
+    "rewind": Rewind,
+    "end": End,
+}
 
 
 def read_entry(document: Document) -> Entry:
@@ -116,3 +180,15 @@ def read_entry(document: Document) -> Entry:
     if not isinstance(kind, str) or kind not in _KINDS:
         raise Malformed(f"the kind of log entry {str(kind)[:40]!r} is unknown to this release of pbem")
     return shaped(_KINDS[kind], document)
+
+
+def seats_after(seats: Mapping[str, Seat], entries: Iterable[Entry]) -> dict[str, Seat]:
+    """Who holds each seat once the `join` and `seat` entries among these have had their effect."""
+    seats = dict(seats)
+    for entry in entries:
+        if isinstance(entry, Join | Reseat):
+            if entry.seat not in seats:
+                raise Malformed(f"the game has no seat {entry.seat}")
+            gm_holds = isinstance(entry, Reseat) and entry.gm_holds
+            seats[entry.seat] = seats[entry.seat].model_copy(update={"key": entry.key, "gm_holds": gm_holds})
+    return seats

@@ -6,7 +6,19 @@ from pbem.errors import BadSignature, Malformed
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import REPORT, digest, of_format, verify
 from pbem.protocol.keys import PublicKey
-from pbem.protocol.records import Close, Genesis, Report, Turn, read_entry
+from pbem.protocol.records import (
+    Close,
+    End,
+    Entry,
+    Genesis,
+    Intervention,
+    Outcome,
+    Report,
+    Seat,
+    Turn,
+    read_entry,
+    seats_after,
+)
 from pbem.reading.shapes import shaped
 
 
@@ -17,34 +29,54 @@ class OpenReport:
     genesis: Genesis
     entry: Turn
     """The entry of the turn that the report tells."""
+    log: list[Entry]
 
     @property
     def head(self) -> str:
         return digest(self.fields.log[-1])
 
     @property
+    def seats(self) -> dict[str, Seat]:
+        return seats_after(self.genesis.seats, self.log)
+
+    @property
+    def close(self) -> Close | None:
+        return next((each for each in self.log if isinstance(each, Close) and each.turn == self.entry.turn), None)
+
+    @property
     def defaulted(self) -> bool:
         """Whether the turn was closed without the orders that this seat owed."""
-        closes = [entry for entry in self.fields.log if entry.get("kind") == "close"]
-        return any(shaped(Close, close).orders.get(self.fields.seat, True) is None for close in closes)
+        return self.close is not None and self.close.orders.get(self.fields.seat, True) is None
+
+    @property
+    def interventions(self) -> list[Intervention]:
+        return [entry for entry in self.log if isinstance(entry, Intervention)]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.log[-1].declared if isinstance(self.log[-1], End) else self.entry.outcome
+
+    @property
+    def awaiting(self) -> list[str]:
+        return [] if self.outcome else self.entry.awaiting
 
     @property
     def awaited(self) -> bool:
-        return self.fields.seat in self.entry.awaiting
+        return self.fields.seat in self.awaiting
 
 
 def open_report(value: object) -> OpenReport:
     """Refuses a report that the GM named in its own genesis entry did not sign."""
     document = of_format(value, REPORT)
     fields = shaped(Report, document)
-    genesis = read_entry(fields.log[0])
-    entry = read_entry(fields.log[-1])
-    if not isinstance(genesis, Genesis) or not isinstance(entry, Turn):
-        raise Malformed("the report's log must run from the genesis entry to a turn entry")
+    log = [read_entry(entry) for entry in fields.log]
+    genesis, turns = log[0], [entry for entry in log if isinstance(entry, Turn)]
+    if not isinstance(genesis, Genesis) or len(turns) != 1:
+        raise Malformed("the report's log must begin with the genesis entry, and have one turn")
     try:
         verify(document, PublicKey.parse(genesis.gm_key))
     except BadSignature as fault:
         raise BadSignature(f"this is not the report that the GM sent: {fault}") from None
-    if digest(fields.log[0]) != fields.game or fields.seat not in genesis.seats or entry.turn != fields.turn:
+    if digest(fields.log[0]) != fields.game or fields.seat not in genesis.seats or turns[0].turn != fields.turn:
         raise Malformed("the report's game, seat and turn are not those of its own log")
-    return OpenReport(document, fields, genesis, entry)
+    return OpenReport(document, fields, genesis, turns[0], log)

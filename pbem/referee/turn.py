@@ -6,6 +6,7 @@ from typing import Any
 
 from pbem.protocol.canon import Document
 from pbem.protocol.dice import Dice, TurnDice
+from pbem.protocol.records import Close
 from pbem.protocol.seeds import dice_key, view_commitment, view_salt
 from pbem.rules.interface import AnyRuleset, Outcome, Scenario
 
@@ -31,8 +32,8 @@ class Table:
         }
 
 
-def turn_dice(open_seed: bytes, sealed_seed: bytes, game: str, turn: int, digests: Mapping[str, str | None]) -> Dice:
-    return TurnDice(dice_key(open_seed, game, turn, digests), dice_key(sealed_seed, game, turn, digests))
+def turn_dice(open_seed: bytes, sealed_seed: bytes, game: str, close: Close, beacon: str | None) -> Dice:
+    return TurnDice(*(dice_key(seed, game, close.turn, close.digests, beacon) for seed in (open_seed, sealed_seed)))
 
 
 class Referee:
@@ -51,6 +52,10 @@ class Referee:
     def load(self, saved: Document, views: dict[str, Document], press: dict[str, list[Document]]) -> Table:
         state, resigned = self.ruleset.load(self.scenario, saved["state"]), saved["resigned"]
         return Table(state, resigned, views, press, *self._what_next(state, resigned))
+
+    def rewound(self, saved: Document) -> Table:
+        """The game as it was saved, with views that have no events and no press."""
+        return self._table(self.ruleset.load(self.scenario, saved["state"]), [], saved["resigned"], {})
 
     def play(self, table: Table, files: Mapping[str, Document], dice: Dice) -> Table:
         """`files` are the vetted order files, by seat. Any other seat that owes orders gets its defaults."""

@@ -20,6 +20,8 @@ class OpenTurn:
     turn: int
     """The turn that orders are being taken for."""
     over: bool
+    closed: bool
+    """Whether that turn already has its `close`, and waits only for the beacon."""
     seats: Collection[str]
     awaiting: Collection[str]
     in_log: Callable[[str], bool]
@@ -53,6 +55,8 @@ def _misdirection(turn: OpenTurn, file: Draft) -> Iterator[Problem]:
         yield error("game_over", "turn")
     elif file.turn != turn.turn:
         yield error("stale_turn" if file.turn < turn.turn else "early_turn", "turn", named=file.turn, turn=turn.turn)
+    elif turn.closed:
+        yield error("turn_closed", "turn", turn=turn.turn)
     elif file.seat not in turn.awaiting:
         yield error("not_awaited", "seat", seat=file.seat, turn=turn.turn)
     if not turn.in_log(file.head):

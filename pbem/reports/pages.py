@@ -11,6 +11,7 @@ from markupsafe import Markup
 from pbem.protocol.finding import EMBEDDED_ID
 from pbem.protocol.keys import PublicKey
 from pbem.protocol.reports import OpenReport
+from pbem.reports.interventions import describe
 from pbem.reports.presenters import TEMPLATES, presenter_for
 from pbem.reports.words import counted, listing, words_for
 
@@ -30,8 +31,8 @@ def as_text(report: OpenReport) -> str:
 
 
 def _render(report: OpenReport, template: str, **extra: object) -> str:
-    ruleset, outcome = report.genesis.ruleset, report.entry.outcome
-    seat = report.genesis.seats[report.fields.seat]
+    ruleset, outcome = report.genesis.ruleset, report.outcome
+    seat = report.seats[report.fields.seat]
     page = _environment(ruleset).get_template(template)
     text = page.render(
         report=report.fields,
@@ -39,9 +40,13 @@ def _render(report: OpenReport, template: str, **extra: object) -> str:
         entry=report.entry,
         head=report.head,
         awaited=report.awaited,
+        awaiting=report.awaiting,
+        outcome=outcome,
+        seats=report.seats,
+        interventions=[describe(entry, report.genesis) for entry in report.interventions],
         seat=seat,
         defaulted=report.defaulted,
-        gm_holds=sorted(name for name, holder in report.genesis.seats.items() if holder.gm_holds),
+        gm_holds=sorted(name for name, holder in report.seats.items() if holder.gm_holds),
         result=words_for(ruleset).outcome(outcome) if outcome else None,
         page=presenter_for(ruleset).describe(report.fields.view),
         **extra,
@@ -62,7 +67,7 @@ def _environment(ruleset: str) -> Environment:
     environment.filters |= {
         "counted": counted,
         "listing": listing,
-        "fingerprint": lambda key: PublicKey.parse(key).fingerprint,
+        "fingerprint": lambda key: PublicKey.parse(key).fingerprint if key else "none yet",
         "filled": _filled,
     }
     return environment

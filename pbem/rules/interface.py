@@ -60,6 +60,17 @@ class Option:
         return f"{self.name}=" + (f"0|N ({self.unit})" if numeric else "|".join(map(str, self.values)))
 
 
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """A group of dice, and whose they were."""
+
+    side: str
+    label: str
+    dice: Sequence[int]
+    hits_on: int | None = None
+    """For dice to hit, the least that does."""
+
+
 class Chance(Protocol):
     """Where a bot's whims come from. `random.Random` is one."""
 
@@ -116,6 +127,9 @@ class Ruleset(Protocol[State, Event, View, Orders]):
 
     def check_rolls(self, view: View, open_dice: Dice) -> list[Problem]:
         """Rebuilds the label, dice and result of every open roll in the view, and names those that differ."""
+
+    def throws(self, view: View) -> Iterable[Throw]:
+        """Every roll in the view, for the tally of each side's luck."""
 
     def outcome(self, state: State) -> Outcome | None: ...
 

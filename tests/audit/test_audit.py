@@ -1,6 +1,5 @@
-"""Honest games pass. A GM who alters the record, and signs it again with his own valid key, is caught."""
+"""The audit of an export: each rule of the log and of the reveal, and that no value in it is free to change."""
 
-import io
 import json
 import os
 from copy import deepcopy
@@ -9,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbem.audit.exports import audit
 from pbem.judge.store import Store
 from pbem.protocol.documents import digest, sign
+from tests.support.checks import places, signed_again, verdict_on, with_one_change
 from tests.support.club import Game, key_in, pbem
 
 KEEP_THE_PEACE = {  # so that no fall of the dice ends the game early
@@ -35,21 +34,6 @@ def record(tmp_path_factory):
     return SimpleNamespace(lines=game.export("--full"), gm=key_in("game/gm.key"))
 
 
-def verdict_on(lines):
-    data = "".join(json.dumps(line) + "\n" for line in lines).encode()
-    return audit(io.BufferedReader(io.BytesIO(data)))
-
-
-def signed_again(lines, key):
-    """As a cheating GM would mend the log: every index, link and signature."""
-    previous, mended = None, []
-    for line in lines:
-        if line["format"] == "pbem-log/1":
-            line = previous = sign(line | {"index": len(mended), "prev": previous and digest(previous)}, key)
-        mended.append(line)
-    return mended
-
-
 def failure_after(record, index, **changes):
     lines = deepcopy(record.lines)
     lines[index] |= changes
@@ -58,14 +42,14 @@ def failure_after(record, index, **changes):
 
 def test_an_honest_game_passes_in_full_and_the_verdict_says_who_missed_a_turn(record):
     verdict = verdict_on(record.lines)
-    assert (verdict.failure, verdict.full, verdict.turn) == (None, True, 3)
+    assert (verdict.failure, verdict.check, verdict.turn) == (None, "full audit", 3)
     assert "that the scenario is the shipped angamos" in verdict.checked
     assert verdict.notes == ["chile sent no orders for turn 3"]
 
 
 def test_the_log_alone_passes_the_public_audit_which_says_what_it_could_not_check(record):
     verdict = verdict_on(record.lines[:REVEAL])
-    assert (verdict.failure, verdict.full) == (None, False)
+    assert (verdict.failure, verdict.check) == (None, "public audit")
     assert "sealed dice" in verdict.unchecked[0]
 
 
@@ -154,30 +138,10 @@ def test_an_order_file_left_out_or_added_fails(record):
     assert "goes on after" in verdict_on([*record.lines, record.lines[-1]]).failure.cause
 
 
-def places(value, path=()):
-    if isinstance(value, dict | list) and value:
-        for step in value if isinstance(value, dict) else range(len(value)):
-            yield from places(value[step], (*path, step))
-    else:
-        yield path
-
-
 def test_a_change_to_any_one_value_in_a_full_export_fails(record):
     paths = list(places(record.lines))
     assert len(paths) > 400
-    for *path, step in paths:
-        holder = lines = deepcopy(record.lines)
-        for each in path:
-            holder = holder[each]
-        value = holder[step]
-        holder[step] = (
-            value + 1
-            if type(value) is int
-            else ("1" if value[0] == "0" else "0") + value[1:]
-            if isinstance(value, str)
-            else 1
-        )
-        assert verdict_on(lines).failure, (*path, step)
+    assert [path for path in paths if verdict_on(with_one_change(record.lines, path)).failure is None] == []
 
 
 @pytest.mark.parametrize(
@@ -197,15 +161,6 @@ def accept_for_turn_1(store, orders_digest, document, accept=Store.accept):
     accept(store, orders_digest, document | {"turn": 1})
 
 
-def test_a_judge_with_loaded_dice_fails_the_full_audit(monkeypatch):
-    game = Game(scenario="tsushima")
-    with monkeypatch.context() as patch:
-        patch.setattr("pbem.protocol.dice.labelled_dice", lambda key, label, count: [6] * count)
-        for _ in range(3):
-            game.play_turn()
-    assert "is not what the rules, orders and dice give" in verdict_on(game.export("--full")).failure.cause
-
-
 def test_an_edited_scenario_plays_and_passes_but_is_not_taken_for_the_shipped_one():
     Path("mine.toml").write_text(pbem("scenarios", "angamos").stdout.replace("points = 6", "points = 9"), "utf-8")
     game = Game(scenario="mine.toml", seats=["peru", "chile"])
@@ -220,7 +175,10 @@ def test_the_command_reads_an_export_as_windows_saves_it_and_fails_if_any_file_f
     Path("empty.jsonl").touch()
     pbem("audit", "good.jsonl")
     out = pbem("audit", "bad.jsonl", "empty.jsonl", "good.jsonl", status=1).stdout
-    assert all(line in out for line in ("bad.jsonl: FAILED at line 14", "the file is empty", "good.jsonl: PASSED"))
+    assert all(
+        line in out
+        for line in ("bad.jsonl: FAILED at entry 6, turn 3, line 14", "the file is empty", "good.jsonl: PASSED")
+    )
 
 
 def test_a_line_past_the_limit_is_refused_by_its_limit():

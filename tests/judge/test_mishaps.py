@@ -31,8 +31,8 @@ def audits(game):
     ("module", "name", "turn"),
     [
         ("pbem.judge.store", "Store.append", 0),
-        ("pbem.judge.store", "Store.keep_turn", 0),
-        ("pbem.judge.resolution", "resolve", 1),
+        ("pbem.judge.store", "Store.keep_reports", 0),
+        ("pbem.judge.resolution", "close_turn", 1),
         ("pbem.disk", "write_whole", 1),
     ],
 )

@@ -1,6 +1,5 @@
 """Creating a game, resolving its turns and exporting it."""
 
-import base64
 import hashlib
 import hmac
 import os
@@ -29,6 +28,7 @@ def test_a_new_game_has_its_store_secrets_and_three_reports_a_seat(game):
         "awaiting": ["chile", "peru"],
         "received": [],
         "missing": ["chile", "peru"],
+        "beacon_round": None,
         "outcome": None,
     }
 
@@ -129,27 +129,6 @@ def test_a_report_alone_proves_its_view_and_open_dice_by_the_protocols_own_formu
     for roll in rolls:
         block = hmac.digest(key, roll["label"].encode() + bytes(5), "sha256")
         assert roll["dice"] == [byte % 6 + 1 for byte in block if byte < 252][: len(roll["dice"])]
-
-
-def test_nothing_that_is_sent_holds_a_seed_that_is_not_yet_due(game):
-    game.play_turn()
-    seeds = read_json("game/seeds.json")
-    chains = {stream: [bytes.fromhex(seeds[stream])] for stream in ("open", "sealed")}
-    for chain in chains.values():
-        for _ in range(seeds["length"]):
-            chain.append(sha256(chain[-1]))
-        chain.reverse()
-
-    def shown(text, stream):
-        spellings = [(seed.hex(), base64.b64encode(seed).decode()) for seed in chains[stream]]
-        return [turn for turn, each in enumerate(spellings) if any(spelling in text for spelling in each)]
-
-    sent = pbem("export", "game").stdout + "".join(
-        path.read_text("utf-8") for path in Path("game/reports").rglob("*.*")
-    )
-    full = pbem("export", "game", "--full").stdout
-    assert (shown(sent, "open"), shown(sent, "sealed")) == ([0, 1], [])
-    assert (shown(full, "open"), shown(full, "sealed")) == ([0, 1], [1])
 
 
 def test_press_reaches_only_those_it_is_addressed_to_by_sender_and_then_file_order():

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pbem.errors import Refusal
-from pbem.mail.incoming import order_files_in
+from pbem.mail.incoming import documents_in_file
 from pbem.protocol.finding import only_document
 from pbem.reading.text import decode
 from pbem.rules.scenarios import compile_scenario, shipped_scenario
@@ -82,7 +82,7 @@ fragments = st.sampled_from(
 @given(st.binary() | st.lists(fragments).map(lambda parts: "".join(parts).encode()))
 def test_any_bytes_give_documents_or_a_refusal(data):
     try:
-        found = [read() for read in order_files_in(data)]
+        found = [read() for read in documents_in_file(data)]
     except Refusal as refusal:
         found = str(refusal)
     assert found

@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 def pbem(*args, status=0, stdin=None):
     """Runs a command in this process. Any exception fails the test: no input may produce a traceback."""
     result = CliRunner().invoke(main, [str(arg) for arg in args], input=stdin, catch_exceptions=False)
-    assert result.exit_code == status, result.output
+    assert status is None or result.exit_code == status, result.output
     return result
 
 

@@ -29,7 +29,8 @@ def report_of(referee, seat, view, outcome=None, press=(), ruleset=None):
     entry = place | {"turn": turn, "open_seed": ZEROS, "views": {}, "awaiting": awaiting, "outcome": outcome}
     document = {"game": ZEROS, "turn": turn, "seat": seat, "view": view, "press": list(press), "salt": ZEROS}
     document["log"] = [genesis, entry]
-    return OpenReport(document, Report(**document), Genesis(**genesis), Turn(**entry))
+    log = [Genesis(**genesis), Turn(**entry)]
+    return OpenReport(document, Report(**document), *log, log)
 
 
 class Parsed(HTMLParser):

@@ -105,3 +105,8 @@ def test_switch_land_air_strikes_one_place():
     war = War("land_air_strikes_one_place").deploy(north_sea=["Hood", "Lützow"])
     assert war.answer(two_places) == ["error: in this edition land-based air strikes only one place"]
     assert targets(war.play({"round/1/hood": [5]}, axis={"land_air": []})) == ["Lützow"]
+
+
+def test_where_carriers_cannot_share_a_target_the_strongest_has_it():
+    war = War("one_air_attack_a_ship").deploy(north_sea=["Eagle", "Formidable", "Hood", "Bismarck"]).fight()
+    assert war.shots("air") == [("Formidable", "Bismarck", 2)]

@@ -100,3 +100,13 @@ def test_a_faulty_scenario_is_refused_with_its_cause(spoil, code):
     with pytest.raises(Rejected) as rejected:
         WAR_AT_SEA.compile(file, {"fog": "on", "bid": "0"})
     assert rejected.value.problems[0].code == code
+
+
+def test_a_convoy_or_a_class_cannot_be_sent_where_it_cannot_go_without_a_word():
+    war = War(turn=3).deploy(north_atlantic=["Convoy 1A", "Kent", "Exeter"])
+    assert war.answer(
+        {"return": [{"ships": ["1A"], "to": ["russia"]}, {"ships": ["cruisers"], "to": ["germany"]}]}
+    ) == [
+        "error: Convoy 1A cannot go from the North Atlantic to Russia; she can go to England or USA",
+        "warning: Exeter cannot go from the North Atlantic to Germany; she can go to England",
+    ]

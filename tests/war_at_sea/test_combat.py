@@ -286,3 +286,9 @@ def test_the_tournament_fight_in_the_barents_sea():
             kind = (shot["side"], shot["bonus"])
             dice[kind] = dice.get(kind, 0) + len(shot["rolls"][0]["dice"])
     assert dice == {("allies", 0): 11, ("axis", 1): 8, ("axis", 0): 3}
+
+
+def test_a_withdrawal_order_for_one_ship_leaves_the_rest_to_doctrine():
+    war = duel(allies=["Convoy 1A", "Kent"], axis=["Bismarck", "Tirpitz"])
+    war.fight(allies={"withdraw": [{"ships": ["Kent"], "after_round": 9}]}, rounds=2)
+    assert [event["ships"] for event in war.seen("left")] == [["Convoy 1A"]]

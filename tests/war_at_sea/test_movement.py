@@ -153,3 +153,12 @@ def test_switch_damage_slows(switches, damage, speed):
     war = War(*switches, turn=2, control={"north-sea": "allies"})
     war["Hood"].damage = damage
     assert war.sail(go("Hood", "barents")).seen("speed_roll")[0]["speed"] == speed
+
+
+@pytest.mark.parametrize("via", [None, "north-sea"])
+def test_each_ship_of_a_class_finds_her_own_way_from_wherever_she_lies(via):
+    war = War("second_zone_unless_enemy_holds_first", turn=4)
+    war["Kent"].place = war["Kent"].home = "russia"
+    assert war.problems({"sail": [go("cruisers", "barents", via)]}) == []
+    war.sail(go("cruisers", "barents", via))
+    assert (war["Kent"].place, war["Exeter"].place, len(war.dice.rolled)) == ("barents", "barents", 7)

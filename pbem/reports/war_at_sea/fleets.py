@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pbem.reports.war_at_sea.phrases import factors, heading, say
 from pbem.reports.words import counted, listing
-from pbem.rules.war_at_sea.board import ENEMY, SIDES, Board
+from pbem.rules.war_at_sea.board import ENEMY, SIDES, Board, speed_of
 from pbem.rules.war_at_sea.routes import routes
 from pbem.rules.war_at_sea.state import GONE, MOVER, Contact, Ship, State
 from pbem.rules.war_at_sea.view import View
@@ -63,6 +63,8 @@ def _about(state: State, place: str) -> str:
 
 def _counter(board: Board, name: str, damage: int = 0, status: str = "ready") -> Counter:
     notes = [say("results", "damage", damage=damage)] if damage and status not in GONE else []
+    if notes and board.switches.damage_slows:
+        notes.append(say("results", "speed", speed=speed_of(board, board.units[name], damage)))
     notes += [say("status", status)] if status not in ("ready", "sunk") else []
     return Counter(name, factors(board.units[name]), ", ".join(notes))
 
@@ -104,6 +106,15 @@ def last_known(view: View, state: State) -> list[Row]:
 
 def coming(state: State) -> list[Row]:
     board, rows = state.board, []
+    known = {ship.name for ship in state.ships} | {name for seen in state.contacts.values() for name in seen}
+    american = [name for name, unit in board.units.items() if board.nations[unit["nation"]]["side"] == "usa"]
+    by_dice = state.usa is None or board.switches.us_ships_enter_singly
+    if by_dice and state.phase != "over" and (waiting := [name for name in american if name not in known]):
+        contest = board.plan["usa"]
+        title = say(
+            "places", "us_ships" if state.usa else "usa", turn=contest["from_turn"], zone=board.name_of(contest["zone"])
+        )
+        rows.append(Row(title, [_counter(board, name) for name in waiting]))
     for turn in range(state.game_turn + 1, board.plan["turns"] + 1):
         for side in SIDES:
             units = [unit for unit in board.units.values() if unit["arrives"] == turn]

@@ -1,11 +1,11 @@
-"""Checks the open dice of a view: each label, die and result is rebuilt from the facts of its event."""
+"""The dice of a view: whose they were, and whether each open label, die and result is true to its event."""
 
 from collections.abc import Iterator, Mapping
 
 from pbem.errors import Problem
 from pbem.protocol.dice import Cup, Dice
 from pbem.reading.names import slug
-from pbem.rules.interface import false_facts
+from pbem.rules.interface import Throw, false_facts
 from pbem.rules.ironclads import labels
 from pbem.rules.ironclads.action import Event
 from pbem.rules.ironclads.cards import Card
@@ -22,6 +22,17 @@ def check_rolls(view: View, dice: Dice) -> list[Problem]:
         contact.name: contact.card for contact in picture.contacts.values()
     }
     return false_facts(view["events"], _rebuild(view, cards, dice))
+
+
+def throws(view: View) -> Iterator[Throw]:
+    """The dice of a hit are the firer's, though it is the other side that sees them."""
+    ours = {ship["name"] for ship in view["ships"] if ship["side"] == view["side"]}
+    enemy = next(side["id"] for side in view["sides"] if side["id"] != view["side"])
+    for event in view["events"]:
+        by_us = (event["ship"] in ours) == (event["code"] in ("fire", "ram"))
+        for roll in event.get("rolls", ()):
+            hits_on = event["need"] if roll["label"].endswith("/hit") else None
+            yield Throw(view["side"] if by_us else enemy, roll["label"], roll["dice"], hits_on)
 
 
 def _rebuild(view: View, cards: Mapping[str, Card], dice: Dice) -> Iterator[tuple[int, Event]]:

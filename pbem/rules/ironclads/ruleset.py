@@ -35,6 +35,7 @@ class Ironclads:
     check = staticmethod(checker.check)
     default_orders = staticmethod(checker.default_orders)
     check_rolls = staticmethod(open_rolls.check_rolls)
+    throws = staticmethod(open_rolls.throws)
     outcome = staticmethod(victory.outcome)
     save = staticmethod(state.save)
 

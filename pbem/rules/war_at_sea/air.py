@@ -29,6 +29,7 @@ def _targets(action: Action, side: Side, place: str, struck: list[Ship]) -> list
 def _carrier_strikes(action: Action, side: Side, zone: str) -> Iterator[Shot]:
     """Each die is aimed in its turn, so a carrier splits her dice over a class or over doctrine's choices."""
     carriers = [ship for ship in action.state.at(zone, side, "ready") if ship.unit["air"]]
+    carriers.sort(key=lambda ship: -ship.unit["air"])  # where targets are not shared, the strongest must choose first
     preferences = action.zone_orders(side, zone).air if carriers else []
     drawn: Counter[Ship] = Counter()
     for left, carrier in zip(range(len(carriers), 0, -1), carriers, strict=True):

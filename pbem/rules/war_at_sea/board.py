@@ -110,3 +110,7 @@ class Board:
 
 def may_enter(unit: Unit, zone: str) -> bool:
     return unit["zones"] is None or zone in unit["zones"]
+
+
+def speed_of(board: Board, unit: Unit, damage: int) -> int:
+    return max(1, unit["speed"] - damage) if board.switches.damage_slows else unit["speed"]

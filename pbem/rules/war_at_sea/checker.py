@@ -7,13 +7,15 @@ from pbem.errors import Problem, error, warning
 from pbem.protocol.canon import Document
 from pbem.reading.names import name_key
 from pbem.rules.war_at_sea.air import reach
+from pbem.rules.war_at_sea.control import delivery_from
 from pbem.rules.war_at_sea.movement import last_deployment, sailings
-from pbem.rules.war_at_sea.naming import CLASSES, place_named
+from pbem.rules.war_at_sea.naming import CLASSES, is_meant, place_named
 from pbem.rules.war_at_sea.orders import Orders, Return, Sail, Strike, ZoneOrders
 from pbem.rules.war_at_sea.ports import havens, may_wait
 from pbem.rules.war_at_sea.roll_call import RollCall
 from pbem.rules.war_at_sea.routes import route_to
 from pbem.rules.war_at_sea.sequence import contested
+from pbem.rules.war_at_sea.state import Ship, State
 from pbem.rules.war_at_sea.view import View, picture
 
 
@@ -114,19 +116,28 @@ def _check_return(call: RollCall, line: Return, path: str) -> Iterator[Problem]:
     ]
     yield from unknown
     wished = [place for word in line.to if (place := place_named(board, word))]
-    for ship in filter(None, map(call.ship, line.ships)) if wished and not unknown else ():
-        at_sea = ship.place in board.zones
-        if ship.kind == "convoy" and at_sea:
-            stays = [place for place in wished if place in board.zones]
-            if stays and not (may_wait(state, ship) and stays == [ship.place]):
-                problem = warning if ship.status != "ready" else error  # events may have overtaken the order
-                yield problem("cannot_wait", path, ship=ship.name, zone=board.name_of(stays[0]))
-        elif not any(place in havens(state, ship) for place in wished):
-            yield (error if at_sea else warning)(
-                "cannot_return",
-                path,
-                ship=ship.name,
-                start=board.name_of(ship.place),
-                wished=board.names_of(wished),
-                choices=board.names_of(havens(state, ship)),
-            )
+    if unknown or not wished:
+        return
+    ships = [ship for ship in state.fleet(call.side) if ship.place in board.zones and is_meant(ship.unit, line.ships)]
+    named = list(filter(None, map(call.ship, line.ships)))
+    astray = [ship for ship in dict.fromkeys(named + ships) if not any(place in _ends(state, ship) for place in wished)]
+    # A class is warned of once, and only if none of its ships can comply.
+    for ship in [ship for ship in astray if ship in named] or (astray[:1] if len(astray) == len(ships) else []):
+        # Only what she could never do is an error: events may have overtaken an order given before a pause.
+        certain = ship in named and ship.place in board.zones and not (ship.kind == "convoy" and state.paused)
+        yield (error if certain else warning)(
+            "cannot_wait" if ship.kind == "convoy" and wished == [ship.place] else "cannot_return",
+            path,
+            ship=ship.name,
+            start=board.name_of(ship.place),
+            wished=board.names_of(wished),
+            choices=board.names_of(_ends(state, ship)),
+        )
+
+
+def _ends(state: State, ship: Ship) -> list[str]:
+    """Everywhere that she could end this game turn."""
+    if ship.kind != "convoy" or ship.place not in state.board.zones:
+        return havens(state, ship)
+    waiting = [ship.place] if may_wait(state, ship) else []
+    return [delivery_from(state, ship.place)["base"], *waiting, *havens(state, ship)]

@@ -40,9 +40,10 @@ def score_game_turn(action: Action) -> None:
 
 
 def _waits(action: Action, convoy: Ship) -> bool:
-    return may_wait(action.state, convoy) and wishes(action.board, action.orders["allies"], convoy)[:1] == [
-        convoy.place
-    ]
+    """Whether waiting comes before her delivery among her side's wishes."""
+    choices = (convoy.place, delivery_from(action.state, convoy.place)["base"])
+    wished = [place for place in wishes(action.board, action.orders["allies"], convoy) if place in choices]
+    return may_wait(action.state, convoy) and wished[:1] == [convoy.place]
 
 
 def outcome(state: State) -> Outcome | None:

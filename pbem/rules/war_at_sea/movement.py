@@ -9,7 +9,7 @@ from pbem.rules.war_at_sea.action import Action, names
 from pbem.rules.war_at_sea.board import Side
 from pbem.rules.war_at_sea.naming import CLASSES, place_named, unit_named
 from pbem.rules.war_at_sea.orders import Sail
-from pbem.rules.war_at_sea.routes import Route, route_to, routes
+from pbem.rules.war_at_sea.routes import Route, routes
 from pbem.rules.war_at_sea.state import Ship, State
 
 
@@ -26,11 +26,11 @@ def sailings(state: State, side: Side, lines: Sequence[Sail]) -> dict[str, tuple
                 by_name.append((index, fleet[unit["name"]]))
     found: dict[str, tuple[int, Route]] = {}
     for index, ship in by_name + by_class:
-        line = lines[index]
-        if ship.name not in found and (to := place_named(board, line.to)):
-            route = route_to(state, ship, to, place_named(board, line.via) if line.via else None)
-            if isinstance(route, Route):
-                found[ship.name] = index, route
+        to, via = (place_named(board, word) if word else None for word in (lines[index].to, lines[index].via))
+        # Ships of a class may lie in different bases, so for them `via` is only a preference.
+        legal = [route for route in routes(state, ship) if route.to == to]
+        if ship.name not in found and legal:
+            found[ship.name] = index, next((route for route in legal if via and route.via == via), legal[0])
     return found
 
 

@@ -1,15 +1,15 @@
-"""Checks the open dice of a view: each label, die and result is rebuilt from the facts of its event."""
+"""The dice of a view: whose they were, and whether each open label, die and result is true to its event."""
 
 from collections.abc import Iterator
 
 from pbem.errors import Problem
 from pbem.protocol.dice import Cup, Dice
-from pbem.rules.interface import false_facts
+from pbem.rules.interface import Throw, false_facts
 from pbem.rules.war_at_sea import labels
 from pbem.rules.war_at_sea.action import Event
 from pbem.rules.war_at_sea.arrivals import entry_need, joins
 from pbem.rules.war_at_sea.movement import passes
-from pbem.rules.war_at_sea.shots import roll_shot
+from pbem.rules.war_at_sea.shots import HITS, roll_shot
 from pbem.rules.war_at_sea.state import State
 from pbem.rules.war_at_sea.submarines import losses
 from pbem.rules.war_at_sea.view import View, picture
@@ -17,6 +17,14 @@ from pbem.rules.war_at_sea.view import View, picture
 
 def check_rolls(view: View, dice: Dice) -> list[Problem]:
     return false_facts(view["events"], _rebuild(view, dice))
+
+
+def throws(view: View) -> Iterator[Throw]:
+    for event in view["events"]:
+        for roll in event.get("rolls", ()):
+            hits_on = HITS - event.get("bonus", 0) if roll["label"].endswith("/attack") else None
+            side = "allies" if event["code"] == "anti_submarine" else event["side"]
+            yield Throw(side, roll["label"], roll["dice"], hits_on)
 
 
 def _rebuild(view: View, dice: Dice) -> Iterator[tuple[int, Event]]:

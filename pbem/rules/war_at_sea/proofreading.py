@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pbem.errors import Problem, error
 from pbem.reading.names import name_key
 from pbem.rules.fields import repeats, undefined
+from pbem.rules.war_at_sea.labels import LAND_AIR
 from pbem.rules.war_at_sea.naming import CLASSES
 from pbem.rules.war_at_sea.scenario_file import WarFile
 from pbem.rules.war_at_sea.switches import Switches
@@ -74,7 +75,9 @@ def _name_problems(file: WarFile) -> Iterator[Problem]:
         yield error("too_many", "ships", limit=MAX_SHIPS)
         return
     yield from repeats(names + u_boat_names(file), "ships, counting each name")
-    yield from (error("reserved_name", "ships", name=name) for name in names if name_key(name) in CLASSES)
+    yield from (
+        error("reserved_name", "ships", name=name) for name in names if name_key(name) in (*CLASSES, name_key(LAND_AIR))
+    )
 
 
 def u_boat_names(file: WarFile) -> list[str]:

@@ -30,6 +30,7 @@ class WarAtSea:
     check = staticmethod(checker.check)
     default_orders = staticmethod(checker.default_orders)
     check_rolls = staticmethod(open_rolls.check_rolls)
+    throws = staticmethod(open_rolls.throws)
     outcome = staticmethod(control.outcome)
     save = staticmethod(state.save)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from pbem.protocol.canon import Document
-from pbem.rules.war_at_sea.board import Base, Board, Kind, Side, Unit, WarPlan
+from pbem.rules.war_at_sea.board import Base, Board, Kind, Side, Unit, WarPlan, speed_of
 
 Phase = Literal["allied-movement", "axis-movement", "battle", "over"]
 Status = Literal["ready", "disabled", "fleeing", "retiring", "sunk", "delivered", "lost"]
@@ -136,7 +136,7 @@ class State:
         return [ship for ship in self.ships if ship.place == place and ship.side == side and ship.status in statuses]
 
     def speed(self, ship: Ship) -> int:
-        return max(1, ship.unit["speed"] - ship.damage) if self.board.switches.damage_slows else ship.unit["speed"]
+        return speed_of(self.board, ship.unit, ship.damage)
 
     def owner(self, base: Base) -> str | None:
         return self.usa if base["side"] == "usa" else base["side"]

@@ -40,7 +40,8 @@ class Switches(Typed):
         "Ships disabled by U-boats or aircraft leave before the first round."
     )
     one_air_attack_a_ship: StrictBool = _switch(
-        "No ship is attacked by two carriers or air forces in a game turn. Carriers choose first [G]."
+        "No ship is attacked by two carriers or air forces in a game turn. "
+        "Carriers choose first, the strongest leading [G]."
     )
     land_air_strikes_one_place: StrictBool = _switch("Land-based air strikes only one place [U].")
     german_gunnery: StrictBool = _switch(

@@ -20,11 +20,20 @@ def odds(own: Sequence[Ship], enemy: Sequence[Ship]) -> int:
 
 
 def withdrawing(orders: ZoneOrders, round_: int, own: Sequence[Ship], enemy: Sequence[Ship]) -> list[Ship]:
-    percent = odds(own, enemy)
-    if orders.withdraw is not None:
-        return _by_order(orders.withdraw, round_, percent, own)
+    """Doctrine decides for any ship that no line covers, unless the list is empty."""
+    rules = orders.withdraw or []
+    if orders.withdraw == []:
+        return []
+    ordered = _by_order(rules, round_, odds(own, enemy), own)
+    unordered = [
+        ship for ship in _by_doctrine(own, enemy) if not any(is_meant(ship.unit, rule.ships) for rule in rules)
+    ]
+    return [ship for ship in own if ship in ordered or ship in unordered]
+
+
+def _by_doctrine(own: Sequence[Ship], enemy: Sequence[Ship]) -> list[Ship]:
     can_answer = any(ship.unit["guns"] for ship in own) or not any(ship.on_surface for ship in enemy)
-    if percent < HOPELESS or not can_answer:
+    if odds(own, enemy) < HOPELESS or not can_answer:
         return list(own)
     in_danger = not any(map(is_escort, own)) and any(ship.unit["guns"] for ship in enemy)
     return [ship for ship in own if ship.kind == "convoy" and in_danger]

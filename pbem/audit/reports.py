@@ -1,0 +1,102 @@
+"""Checks of a seat's reports and closing notices against a history."""
+
+from collections.abc import Sequence
+
+from pbem.audit.history import History, check_round
+from pbem.audit.papers import Paper
+from pbem.audit.verdict import Failure, Verdict, at, untrusted
+from pbem.protocol import beacon
+from pbem.protocol.canon import Document
+from pbem.protocol.dice import OpenDice
+from pbem.protocol.documents import digest
+from pbem.protocol.records import Close, Join, Reseat
+from pbem.protocol.reports import OpenReport
+from pbem.protocol.seeds import dice_key, view_commitment
+from pbem.reading.shapes import shaped
+from pbem.reports.words import counted
+from pbem.rules.interface import AnyRuleset
+
+
+def check_report(history: History, ruleset: AnyRuleset, report: OpenReport) -> int:
+    """Returns how many open dice were rolled again."""
+    fields, entry = report.fields, report.entry
+    _check_its_log(history, report)
+    with at(entry.index):
+        commitment = view_commitment(bytes.fromhex(fields.salt), fields.view, report.document["press"])
+        if commitment != entry.views[fields.seat]:
+            raise Failure(f"the view or press given to {fields.seat} is not the one that the log commits to")
+        with untrusted("this view"):
+            if report.close is not None:
+                return _check_dice(ruleset, report, report.close)
+            if fields.view["events"] or fields.press:
+                raise Failure("the view has events or press, though no turn was played")
+    return 0
+
+
+def _belongs(history: History, document: Document, index: int) -> None:
+    """Requires an entry to be the one at its place in this history."""
+    if history.positions.get(digest(document)) != index:
+        with at(index):
+            history.signed_by_gm(document)
+            if index > history.entries[-1].index:
+                raise Failure("the export is cut short: the GM signed this entry, and the export stops before it")
+            raise Failure("the GM has shown two histories: he signed two different entries for this place")
+
+
+def _check_its_log(history: History, report: OpenReport) -> None:
+    for document, entry in zip(report.fields.log, report.log, strict=True):
+        _belongs(history, document, entry.index)
+    shown = [entry.index for entry in report.log]
+    start = (history.turns[report.entry.turn].close or report.entry).index
+    changes = [each.index for each in history.entries if isinstance(each, Join | Reseat) and each.index < start]
+    if shown != [0, *changes, *range(start, max(start, shown[-1]) + 1)]:
+        raise Failure("the report's log leaves out an entry, such as a change of key, or has them out of order")
+
+
+def _check_dice(ruleset: AnyRuleset, report: OpenReport, close: Close) -> int:
+    entry, view = report.entry, report.fields.view
+    key = dice_key(bytes.fromhex(entry.open_seed), report.fields.game, entry.turn, close.digests, entry.beacon)
+    dice, labels = OpenDice(key), set()
+    rolls = [roll for event in view["events"] for roll in event.get("rolls", ()) if roll["stream"] == "open"]
+    for roll in rolls:
+        if roll["dice"] != (true := dice.roll("open", roll["label"], len(roll["dice"]))):
+            raise Failure(f"a die was altered: {roll['label']} shows {roll['dice']}, and the open seed gives {true}")
+        if roll["label"] in labels:
+            raise Failure(f"the dice labelled {roll['label']} are used twice")
+        labels.add(roll["label"])
+    false = [problem.path for problem in ruleset.check_rolls(view, dice)]
+    if lucky := [path for path in false if path.endswith(".rolls")]:
+        raise Failure(f"the dice at {lucky[0]} were not rolled under the labels that their event calls for")
+    if false:
+        raise Failure(f"the result at {false[0]} does not follow from its dice")
+    return sum(len(roll["dice"]) for roll in rolls)
+
+
+def check_notices(history: History, notices: Sequence[Paper], verdict: Verdict) -> None:
+    """A close that was backdated, to a round already known, shows only in when its notice arrived."""
+    timely, seen = set(), dict[int, str]()
+    for paper in notices:
+        with at(file=paper.file):
+            close = shaped(Close, paper.document)
+            with at(close.index, close.turn):
+                notice = history.signed_by_gm(paper.document)
+                check_round(history.genesis, close)
+                if seen.setdefault(close.turn, notice) != notice or history.closes.get(close.turn, close) != close:
+                    raise Failure("the turn is closed twice: the GM signed this notice, and another close for it")
+                if not history.gaps or close.turn in history.turns or close.index in history.positions.values():
+                    _belongs(history, paper.document, close.index)
+                if close.beacon_round is not None and paper.arrived is not None:
+                    if (late := paper.arrived - beacon.due(close.beacon_round)) >= 0:
+                        raise Failure(
+                            f"the closing notice arrived {counted(late, 'second')} after its beacon round was public: "
+                            "unless the mail was delayed, the close was backdated"
+                        )
+                    timely.add(close.turn)
+    if timely:
+        verdict.checked.append(f"that {counted(len(timely), 'closing notice')} arrived before the beacon round was due")
+    untimed = [str(turn) for turn, close in history.closes.items() if close.beacon_round and turn not in timely]
+    if untimed:
+        verdict.unchecked.append(
+            f"the timing of turn {', '.join(untimed)}: only the closing notice, saved as a mail (.eml), "
+            "shows that a turn was closed before its beacon round was known"
+        )

@@ -1,0 +1,85 @@
+"""What the GM's commands share: opening a game, naming a player, and saying what comes next."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pbem.cli.console import PATH, about, cause_of, say, tell
+
+if TYPE_CHECKING:
+    from pbem.judge.creation import Player
+    from pbem.judge.game import Game
+    from pbem.judge.resolution import Status
+
+PLAYER = "SEAT=KEY.pub[,EMAIL]"
+
+game_argument = click.argument("folder", metavar="GAME", type=PATH)
+
+
+@contextmanager
+def opened(folder: Path, *, every_turn: bool = False) -> Iterator["Game"]:
+    """The game, with any report files that a crash or a clean-up left missing written again."""
+    from pbem.judge.filing import file_reports
+    from pbem.judge.game import open_game
+
+    with open_game(folder) as game:
+        try:
+            file_reports(game, every_turn=every_turn)
+        except OSError as fault:
+            tell(f"Warning: some report files are missing and cannot be written: {cause_of(fault)}")
+        yield game
+
+
+def read_player(seat: str, value: str, gm_holds: bool) -> "Player":
+    from pbem.judge.creation import Player
+    from pbem.player.key_files import read_public_key
+
+    file, comma, email = value.rpartition(",")
+    if not comma or Path(value).exists():
+        file, comma = value, ""
+    with about(file):
+        # The shell leaves a ~ after `SEAT=` as it is.
+        path = Path(file.strip()).expanduser() if file.startswith("~/") else Path(file.strip())
+        return Player(seat, read_public_key(path), email.strip() if comma else None, gm_holds)
+
+
+def alert(seats: list[str]) -> None:
+    tell(
+        f"ALERT: {', '.join(seats)} signed orders that cite a log entry which this game does not have. "
+        "It may be a slip in the draft. "
+        "But if the folder was restored from an old backup, stop and find the newer one: "
+        "playing on would fork the log and reuse a revealed seed."
+    )
+
+
+def print_reports(game: "Game", turn: int) -> None:
+    from pbem.judge.filing import report_path
+
+    say("Send each player that seat's report, and no other:")
+    for seat in game.genesis.seats:
+        say(f"  {report_path(game.folder, turn, seat)}")
+
+
+def print_next(game: "Game", now: "Status") -> None:
+    from pbem.reports.words import words_for
+
+    outcome, close = now.position.outcome, now.position.close
+    if outcome:
+        say(f"The game is over. {words_for(game.genesis.ruleset).outcome(outcome)}")
+    elif close and close.beacon_round:
+        say(f"Turn {close.turn} is closed, and waits for {beacon_round(close.beacon_round)}.")
+    else:
+        say(f"Turn {now.turn + 1}" + (" awaits:" if now.missing else " is ready to resolve:"))
+        for seat in now.position.awaiting:
+            asks = ", and asks you to wait for the deadline" if now.files.get(seat, {}).get("wait") else ""
+            say(f"  {seat}: {'orders are in' if seat in now.files else 'no orders yet'}{asks}")
+
+
+def beacon_round(round_: int) -> str:
+    from pbem.protocol.beacon import due
+
+    return f"beacon round {round_}, due at {time.strftime('%Y-%m-%d %H:%M:%S', time.gmtime(due(round_)))} UTC"

@@ -1,0 +1,108 @@
+"""The GM's interventions: `replace`, `rewind` and `end`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pbem.cli.console import PATH, about, say
+from pbem.cli.games import PLAYER, game_argument, opened, print_next, print_reports, read_player
+from pbem.cli.inputs import Pair, read_bytes
+
+if TYPE_CHECKING:
+    from pbem.judge.game import Game
+
+reason_option = click.option("--reason", required=True, help="It goes into the log, and into every seat's report.")
+
+
+@click.command()
+@game_argument
+@click.option("--player", type=Pair(), required=True, metavar=PLAYER, help="The seat, and its new key.")
+@reason_option
+@click.option("--consent", type=PATH, metavar="FILE", help="From `pbem consent --new-key`, signed with the old key.")
+@click.option("--gm-holds", is_flag=True, help="Tell the players that you hold the new key.")
+def replace(folder: Path, player: tuple[str, str], reason: str, consent: Path | None, gm_holds: bool) -> None:
+    """Give a seat a new key: a new player, a lost key or a rotation.
+
+    The seat's pending orders are void, and the old key is refused from now on.
+
+    Example: pbem replace duel --player peru=new.pub --reason "Lost laptop"
+    """
+    from pbem.judge import interventions
+
+    with opened(folder) as game:
+        interventions.replace(game, read_player(*player, gm_holds), reason, consent and _read_consent(consent))
+        _announce(game)
+
+
+@click.command()
+@game_argument
+@click.option("--to", type=click.IntRange(0), required=True, metavar="N", help="Go back to the end of turn N.")
+@reason_option
+@click.option(
+    "--consent",
+    "consents",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="From `pbem consent --rewind-to`. One a seat.",
+)
+def rewind(folder: Path, to: int, reason: str, consents: tuple[Path, ...]) -> None:
+    """Put the game back as it was after an earlier turn.
+
+    Nothing leaves the log, and the rewind uses up a turn number. It rolls the dice anew, so every report and audit
+    says who did not consent.
+
+    Example: pbem rewind duel --to 3 --reason "Orders lost in the mail" --consent peru.json --consent chile.json
+    """
+    from pbem.judge import interventions
+
+    with opened(folder) as game:
+        interventions.rewind(game, to, reason, [_read_consent(file) for file in consents])
+        _announce(game)
+
+
+@click.command()
+@game_argument
+@reason_option
+@click.option("--winner", "winners", multiple=True, metavar="SIDE", help="Without it, nobody wins.")
+def end(folder: Path, reason: str, winners: tuple[str, ...]) -> None:
+    """End the game now, for good.
+
+    The result is always shown as declared by the GM.
+
+    Example: pbem end duel --reason "Chile has left the club" --winner peru
+    """
+    from pbem.judge import interventions
+
+    with opened(folder) as game:
+        interventions.end(game, winners, reason)
+        _announce(game)
+
+
+def _read_consent(file: Path) -> Any:
+    from pbem.mail.incoming import MAX_MAIL_BYTES, documents_in_file
+    from pbem.protocol.documents import CONSENT, of_format
+
+    with about(file):
+        first, *_ = documents_in_file(read_bytes(file, MAX_MAIL_BYTES, "a mail or a consent"), CONSENT)
+        return of_format(first(), CONSENT)
+
+
+def _announce(game: "Game") -> None:
+    from pbem.judge.filing import file_reports
+    from pbem.judge.resolution import status
+    from pbem.protocol.records import Intervention, read_entry
+    from pbem.reports.interventions import describe
+
+    with game.store.reading():
+        entry = read_entry(game.store.head())
+    if isinstance(entry, Intervention):
+        say(f"On the record: {describe(entry, game.genesis)}")
+    file_reports(game)
+    now = status(game)
+    print_reports(game, now.turn)
+    print_next(game, now)
+
+
+COMMANDS = (replace, rewind, end)

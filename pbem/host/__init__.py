@@ -1,0 +1,1 @@
+"""What a GM's machine does beyond one game's folder."""

@@ -1,0 +1,79 @@
+"""`examples/check_game.py`, on fresh games of each ruleset."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pbem.protocol.dice import TurnDice
+from pbem.protocol.seeds import Chain
+from tests.support.checks import Brawl
+from tests.support.club import ROOT, pbem, read_json, require, write_json
+
+CHECKER = ROOT / "examples/check_game.py"
+
+
+def check(export, reports):
+    """With no site packages, so that pbem could not be imported."""
+    require("ssh-keygen")
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", CHECKER, export, *reports], capture_output=True, text=True, check=False
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def check_brawl():
+    pbem("export", "game", "--full", "-o", "game.jsonl")
+    return check("game.jsonl", Path("game/reports").glob("*/*.json"))
+
+
+def test_it_imports_only_the_standard_library():
+    nodes = list(ast.walk(ast.parse(CHECKER.read_text("utf-8"))))
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    assert modules <= sys.stdlib_module_names
+
+
+@pytest.mark.parametrize("scenario", ["lissa", "war-at-sea"])
+def test_a_fresh_game_passes(scenario):
+    pbem("demo", "demo", "--scenario", scenario)
+    status, out = check("demo/export.jsonl", Path("demo/game/reports").glob("*/*.json"))
+    assert status == 0, out
+    assert int(re.search(r"(\d+) open dice", out)[1]) > 100
+
+
+def test_a_game_with_interventions_passes():
+    game = Brawl()
+    game.send("italy")
+    game.resolve()
+    pbem("keygen", "new")
+    pbem("replace", "game", "--player=italy=new.pub", "--reason=Lost key")
+    pbem("rewind", "game", "--to=0", "--reason=Again")
+    game.send("italy", key="new")
+    game.resolve()
+    assert check_brawl()[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "fake", "cause"),
+    [
+        (TurnDice, "roll", lambda dice, stream, label, count: [6] * count, "false dice"),
+        (Chain, "seed", lambda chain, turn: bytes(32), "open seed of turn 1 is false"),
+    ],
+)
+def test_it_catches_loaded_dice_and_a_swapped_seed(monkeypatch, target, name, fake, cause):
+    game = Brawl()
+    with monkeypatch.context() as patch:
+        patch.setattr(target, name, fake)
+        game.resolve()
+    status, out = check_brawl()
+    assert (status, cause in out) == (1, True)
+
+
+def test_it_catches_a_bad_signature():
+    game = Brawl()
+    write_json(game.report("italy"), read_json(game.report("italy")) | {"salt": "0" * 64})
+    assert "the GM did not sign the report" in check_brawl()[1]
