@@ -13,7 +13,7 @@ from pbem.audit.replay import Replay
 from pbem.audit.verdict import Failure, Verdict, at
 from pbem.errors import Refusal
 from pbem.protocol.canon import Document
-from pbem.protocol.documents import RECEIPT, REVEAL, verify
+from pbem.protocol.documents import ORDERS, RECEIPT, REVEAL, digest, verify
 from pbem.protocol.records import Reveal
 from pbem.reading.shapes import shaped
 from pbem.reports.words import counted
@@ -27,6 +27,9 @@ def audit(stream: io.BufferedReader, papers: Sequence[Paper] = ()) -> tuple[Verd
             documents = iter(lines)
             history = _begin(documents, verdict)
             own = [paper for paper in papers if _is_of(history, paper)]
+            # A file that was sent to the wrong game belongs with the receipt that refused it.
+            receipted = [paper.document.get("orders_digest") for paper in of_kind(own, RECEIPT)]
+            own += [each for each in of_kind(papers, ORDERS) if each not in own and digest(each.document) in receipted]
             reveal = _read_log(history, documents)
             verdict.log = list(history.positions)
             describe_history(history, verdict)

@@ -11,7 +11,7 @@ from pbem.audit.reports import check_notices, check_report
 from pbem.audit.verdict import Verdict, at, untrusted
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import LOG, REPORT
-from pbem.protocol.records import Close, Intervention, Join, Reseat
+from pbem.protocol.records import Close, Intervention, Join, Reseat, opponents_share_a_key
 from pbem.protocol.reports import OpenReport, open_report
 from pbem.reports.interventions import describe
 from pbem.reports.words import counted
@@ -41,6 +41,8 @@ def describe_history(history: History, verdict: Verdict) -> None:
         if silent := [str(turn) for turn, close in history.closes.items() if close.orders.get(seat, True) is None]:
             verdict.notes.append(f"{seat} sent no orders for turn {', '.join(silent)}")
     verdict.notes += [f"{entry.seat} joined in entry {entry.index}" for entry in entries if isinstance(entry, Join)]
+    if opponents_share_a_key(history.seats):
+        verdict.notes.append("opposing seats have the same key, so one person signs for both")
     if isinstance(entries[-1], Close):
         verdict.notes.append(f"turn {entries[-1].turn} is closed, and the log stops before its result")
 

@@ -41,5 +41,7 @@ class Lines:
             return parse(line.strip())
         except Malformed as fault:
             if self.number == 1:
-                raise Malformed("this is not an export, which has one JSON document on each line") from None
+                raise Malformed(
+                    "this is not an export, which has a JSON document a line; a report is for `pbem verify`"
+                ) from None
             raise Malformed(str(fault).replace(" at line 1,", " at").replace(" at line 1", "")) from None

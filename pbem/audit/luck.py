@@ -55,6 +55,8 @@ class Tally:
         if turn != self._turn:
             self._turn, self._labels = turn, set()
         for throw in throws:
+            if not (isinstance(throw.side, str) and throw.hits_on in (None, *FACES) and set(throw.dice) <= set(FACES)):
+                raise ValueError(f"impossible dice at {throw.label}")
             if throw.label not in self._labels:
                 self._labels.add(throw.label)
                 luck = self.sides.setdefault(throw.side, Luck())

@@ -11,7 +11,7 @@ from pbem.errors import BadSignature, errors_in
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import ORDERS, RECEIPT, digest
 from pbem.protocol.orders import SignedOrders, verify_orders
-from pbem.protocol.records import Close, End, Join, Receipt, Reseat, seats_after
+from pbem.protocol.records import Close, End, Join, Receipt, Reseat, receipted, seats_after
 from pbem.reading.shapes import shaped
 from pbem.referee.vetting import OpenTurn, vet
 from pbem.reports.words import counted
@@ -36,12 +36,14 @@ class Receipts:
     def check(self, papers: Sequence[Paper], verdict: Verdict) -> None:
         for paper in of_kind(papers, ORDERS):
             with at(file=paper.file):
-                self._take_file(paper.document)
+                if not self._take_file(paper.document):
+                    verdict.unchecked.append(f"who signed {paper.file}: that takes the report that it answers")
         receipts = [(paper, self._take_receipt(paper)) for paper in of_kind(papers, RECEIPT)]
         done = {True: 0, False: 0}
         for paper, receipt in receipts:
             with at(turn=receipt.turn, file=paper.file):
                 head = self._head_of(receipt)
+                self._match_file(receipt, head)
                 if head is not None and (self._honoured if receipt.accepted else self._deserved)(receipt, head):
                     done[receipt.accepted] += 1
                 elif receipt.accepted:
@@ -54,6 +56,9 @@ class Receipts:
                     )
         if receipts:
             verdict.checked.append(f"the GM's signature on {counted(len(receipts), 'receipt')}")
+        if unmatched := sum(receipt.orders_digest not in self.files for _, receipt in receipts):
+            cause = "that takes the order files themselves"
+            verdict.unchecked.append(f"the turn, revision and head stated in {counted(unmatched, 'receipt')}: {cause}")
         if done[True]:
             verdict.checked.append(f"that the GM kept to {counted(done[True], 'receipt')} for accepted orders")
         if done[False]:
@@ -63,13 +68,15 @@ class Receipts:
             if digest(paper.document) not in answered:
                 verdict.notes.append(f"{paper.file} has no receipt here, and no turn shown here used it")
 
-    def _take_file(self, document: Document) -> None:
-        """It may be signed by any key that has held its seat."""
+    def _take_file(self, document: Document) -> bool:
+        """It may be signed by any key that has held its seat. False if that may be a key which is not shown."""
         history, seat, covered = self.history, str(document.get("seat")), None
         changes = [entry for entry in history.entries if isinstance(entry, Join | Reseat)]
-        for count in range(len(changes)):
+        for count in range(len(changes) + 1):
             with suppress(BadSignature):
                 covered = verify_orders(document, seat, seats_after(history.genesis.seats, changes[:count]))
+        if covered is None and history.gaps and str(document.get("head")) not in history.positions:
+            return False
         covered = covered or verify_orders(document, seat, history.seats)
         for close in history.closes.values():
             if covered in close.digests.values() and document.get("turn") != close.turn:
@@ -79,6 +86,7 @@ class Receipts:
                     turn=close.turn,
                 )
         self.files[covered], self.revisions[covered] = document, document.get("revision")
+        return True
 
     def _take_receipt(self, paper: Paper) -> Receipt:
         with at(file=paper.file):
@@ -93,12 +101,34 @@ class Receipts:
         """Where the log stood when it was signed; None if that may be in a part of it that is not shown."""
         history = self.history
         if receipt.head in history.positions:
-            return history.positions[receipt.head]
+            head = history.positions[receipt.head]
+            if receipt.accepted and any(
+                (each.entry.index <= head) != (turn < receipt.turn) for turn, each in history.turns.items()
+            ):
+                raise Failure("the receipt is false: its turn was not the open one at its head")
+            return head
         if receipt.accepted and receipt.turn in history.turns:
             raise Failure("the GM has shown two histories: the receipt cites a log entry that is not in this one")
         if not history.gaps:
             raise Failure("the export is cut short, or of another history: the receipt cites an entry that it lacks")
         return None
+
+    def _match_file(self, receipt: Receipt, head: int | None) -> None:
+        """A receipt that misstated its file would bind the GM to less than he took on."""
+        if (file := self.files.get(receipt.orders_digest)) is None:
+            return
+        stated = {
+            "seat": file.get("seat"),
+            "turn": receipted(file.get("turn")),
+            "revision": receipted(file.get("revision")),
+        }
+        for field, true in stated.items():
+            if getattr(receipt, field) != true:
+                raise Failure(
+                    f"the receipt is false: its {field} is {getattr(receipt, field)}, and the file's is {true}"
+                )
+        if head is not None and self.history.positions.get(str(file.get("head")), head) > head:
+            raise Failure("the receipt is false: it is dated before a log entry that its own file cites")
 
     def _honoured(self, receipt: Receipt, head: int) -> bool:
         """Whether it could be checked. It binds unless an intervention voids it or a higher revision supersedes it."""
@@ -116,8 +146,8 @@ class Receipts:
                 raise Failure(f"orders were dropped: {accepted}, and closed the turn as if the seat were silent")
             if (revision := self.revisions.get(used)) is None:
                 raise Failure(
-                    f"orders were swapped: {accepted}, and closed the turn with another file. "
-                    "If that is a later revision, add its receipt or the file itself"
+                    f"{accepted}, and closed the turn with another file. If that is a later revision, "
+                    "add its receipt or the file itself; if the seat sent none, orders were swapped"
                 )
             if type(revision) is not int or revision <= receipt.revision:
                 raise Failure(f"an older revision was used: {accepted}, and closed the turn with revision {revision}")

@@ -57,7 +57,10 @@ def _check_dice(ruleset: AnyRuleset, report: OpenReport, close: Close) -> int:
     entry, view = report.entry, report.fields.view
     key = dice_key(bytes.fromhex(entry.open_seed), report.fields.game, entry.turn, close.digests, entry.beacon)
     dice, labels = OpenDice(key), set()
-    rolls = [roll for event in view["events"] for roll in event.get("rolls", ()) if roll["stream"] == "open"]
+    shown = [roll for event in view["events"] for roll in event.get("rolls", ())]
+    rolls = [roll for roll in shown if roll["stream"] == "open"]
+    if report.genesis.options.get("fog") == "off" and len(rolls) < len(shown):
+        raise Failure("a roll is shown as sealed, in a game with the fog off")
     for roll in rolls:
         if roll["dice"] != (true := dice.roll("open", roll["label"], len(roll["dice"]))):
             raise Failure(f"a die was altered: {roll['label']} shows {roll['dice']}, and the open seed gives {true}")
@@ -65,7 +68,7 @@ def _check_dice(ruleset: AnyRuleset, report: OpenReport, close: Close) -> int:
             raise Failure(f"the dice labelled {roll['label']} are used twice")
         labels.add(roll["label"])
     false = [problem.path for problem in ruleset.check_rolls(view, dice)]
-    if lucky := [path for path in false if path.endswith(".rolls")]:
+    if lucky := [path for path in false if path.endswith((".rolls", ".round", ".step"))]:
         raise Failure(f"the dice at {lucky[0]} were not rolled under the labels that their event calls for")
     if false:
         raise Failure(f"the result at {false[0]} does not follow from its dice")
@@ -75,7 +78,7 @@ def _check_dice(ruleset: AnyRuleset, report: OpenReport, close: Close) -> int:
 def check_notices(history: History, notices: Sequence[Paper], verdict: Verdict) -> None:
     """A close that was backdated, to a round already known, shows only in when its notice arrived."""
     timely, seen = set(), dict[int, str]()
-    for paper in notices:
+    for paper in sorted(notices, key=lambda paper: paper.arrived or 0):  # a later copy proves nothing either way
         with at(file=paper.file):
             close = shaped(Close, paper.document)
             with at(close.index, close.turn):
@@ -85,7 +88,7 @@ def check_notices(history: History, notices: Sequence[Paper], verdict: Verdict) 
                     raise Failure("the turn is closed twice: the GM signed this notice, and another close for it")
                 if not history.gaps or close.turn in history.turns or close.index in history.positions.values():
                     _belongs(history, paper.document, close.index)
-                if close.beacon_round is not None and paper.arrived is not None:
+                if close.beacon_round is not None and paper.arrived is not None and close.turn not in timely:
                     if (late := paper.arrived - beacon.due(close.beacon_round)) >= 0:
                         raise Failure(
                             f"the closing notice arrived {counted(late, 'second')} after its beacon round was public: "
@@ -94,7 +97,8 @@ def check_notices(history: History, notices: Sequence[Paper], verdict: Verdict) 
                     timely.add(close.turn)
     if timely:
         verdict.checked.append(f"that {counted(len(timely), 'closing notice')} arrived before the beacon round was due")
-    untimed = [str(turn) for turn, close in history.closes.items() if close.beacon_round and turn not in timely]
+    closed = sorted({*history.closes, *seen}) if history.genesis.beacon else []
+    untimed = [str(turn) for turn in closed if turn not in timely]
     if untimed:
         verdict.unchecked.append(
             f"the timing of turn {', '.join(untimed)}: only the closing notice, saved as a mail (.eml), "

@@ -13,6 +13,11 @@ ORDINARY = 0.05
 
 
 def in_words(name: str, verdict: Verdict) -> Iterator[str]:
+    """Line by line. The GM's own words are in them, and must not be able to add a line."""
+    return (" ".join(line.splitlines()) for line in _lines(name, verdict))
+
+
+def _lines(name: str, verdict: Verdict) -> Iterator[str]:
     if failure := verdict.failure:
         yield f"{name}: FAILED{' at ' + failure.place if failure.place else ''}: {failure.cause}"
     else:

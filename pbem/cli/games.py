@@ -1,7 +1,7 @@
 """What the GM's commands share: opening a game, naming a player, and saying what comes next."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pbem.judge.creation import Player
     from pbem.judge.game import Game
     from pbem.judge.resolution import Status
+    from pbem.protocol.records import Seat
 
 PLAYER = "SEAT=KEY.pub[,EMAIL]"
 
@@ -45,6 +46,13 @@ def read_player(seat: str, value: str, gm_holds: bool) -> "Player":
         # The shell leaves a ~ after `SEAT=` as it is.
         path = Path(file.strip()).expanduser() if file.startswith("~/") else Path(file.strip())
         return Player(seat, read_public_key(path), email.strip() if comma else None, gm_holds)
+
+
+def warn_of_shared_keys(seats: Mapping[str, "Seat"]) -> None:
+    from pbem.protocol.records import opponents_share_a_key
+
+    if opponents_share_a_key(seats):
+        tell("Warning: opposing seats share a key, so either can sign the other's orders.")
 
 
 def alert(seats: list[str]) -> None:

@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING
 import click
 
 from pbem.cli.console import PATH, about, cause_of, deliver, listed, output_option, say, tell
-from pbem.cli.games import PLAYER, alert, beacon_round, game_argument, opened, print_next, print_reports, read_player
+from pbem.cli.games import (
+    PLAYER,
+    alert,
+    beacon_round,
+    game_argument,
+    opened,
+    print_next,
+    print_reports,
+    read_player,
+    warn_of_shared_keys,
+)
 from pbem.cli.inputs import Pair, options_option, read_bytes, read_scenario
 from pbem.errors import Problem, Refusal
 
@@ -49,14 +59,12 @@ def new(
     with opened(folder) as game:
         say(f"Created {game.genesis.title} in {folder}\nGame id: {game.id}")
         print_reports(game, 0)
-        seats = game.genesis.seats
+        warn_of_shared_keys(game.genesis.seats)
     if held and not beacon:
         tell(
             f"Warning: you hold the key of {', '.join(held)}, so you could try for better dice, and every report "
             "says so. A GM who plays should create the game with --beacon."
         )
-    if len({(each.key, each.side) for each in seats.values()}) > len({each.key for each in seats.values()}):
-        tell("Warning: opposing seats share a key, so either can sign the other's orders.")
 
 
 @click.command()

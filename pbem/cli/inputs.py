@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbem.cli.console import about
-from pbem.errors import Refusal
 
 if TYPE_CHECKING:
     from pbem.protocol.reports import OpenReport
@@ -44,8 +43,6 @@ def read_report(path: Path) -> "OpenReport":
     from pbem.protocol.reports import open_report
 
     with about(path):
-        if path.suffix == ".txt" and path.with_suffix(".html").exists():
-            raise Refusal(f"the text report is only for reading; use {path.with_suffix('.html')}")
         return open_report(only_document(read_bytes(path, MAX_REPORT_BYTES, "a report")))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbem.cli.console import PATH, about, say
-from pbem.cli.games import PLAYER, game_argument, opened, print_next, print_reports, read_player
+from pbem.cli.games import PLAYER, game_argument, opened, print_next, print_reports, read_player, warn_of_shared_keys
 from pbem.cli.inputs import Pair, read_bytes
 
 if TYPE_CHECKING:
@@ -101,6 +101,7 @@ def _announce(game: "Game") -> None:
         say(f"On the record: {describe(entry, game.genesis)}")
     file_reports(game)
     now = status(game)
+    warn_of_shared_keys(now.position.seats)
     print_reports(game, now.turn)
     print_next(game, now)
 

@@ -8,6 +8,7 @@ from pbem.judge.game import Game, Position
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import ORDERS, RECEIPT, digest, of_format, sign
 from pbem.protocol.orders import SignedOrders, check_size, verify_orders
+from pbem.protocol.records import receipted
 from pbem.referee.vetting import OpenTurn, vet
 
 
@@ -83,10 +84,10 @@ def _receipt(game: Game, document: Document, problems: list[Problem], seated_at:
     receipt = {
         "format": RECEIPT,
         "game": game.id,
-        "turn": _count(document.get("turn")),
+        "turn": receipted(document.get("turn")),
         "seat": document["seat"],
         "head": digest(game.store.head()),
-        "revision": _count(document.get("revision")),
+        "revision": receipted(document.get("revision")),
         "orders_digest": orders_digest,
         "received": int(time.time()),
         "accepted": not errors_in(problems),
@@ -95,8 +96,3 @@ def _receipt(game: Game, document: Document, problems: list[Problem], seated_at:
     signed = sign(receipt, game.vault.key)
     game.store.keep_receipt(signed)
     return signed
-
-
-def _count(value: object) -> int:
-    """A file refused for lacking a proper turn or revision is receipted with 0."""
-    return value if type(value) is int and value >= 0 else 0

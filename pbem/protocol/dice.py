@@ -5,6 +5,8 @@ from typing import Literal, Protocol, TypedDict
 
 Stream = Literal["open", "sealed"]
 
+MOST_DICE_IN_A_GROUP = 100_000
+
 
 class Roll(TypedDict):
     """A group of dice as a view shows it."""
@@ -49,6 +51,8 @@ class OpenDice:
         self._key = key
 
     def roll(self, stream: Stream, label: str, count: int) -> list[int]:
+        if count > MOST_DICE_IN_A_GROUP:  # the count comes from a report, and must not stall its reader
+            raise ValueError(f"{count} dice in one group")
         return labelled_dice(self._key, label, count)
 
 

@@ -16,6 +16,7 @@ Reader = Callable[[], Any]
 EMBEDDED_ID = "pbem-report"
 
 _EMBEDDED = re.compile(rf'<script[^<>]*\bid="{EMBEDDED_ID}"[^<>]*>([^<]*)')
+_TEXT_TWIN = re.compile(r"^Log head: [0-9a-f]{64}$", re.M)
 _JSON_START = re.compile(r"\s*(\{|//|/\*|#)")
 
 
@@ -26,6 +27,8 @@ def documents_in(text: str) -> list[Reader]:
             return [partial(parse_loose, embedded[1])]
         if blocks := armoured_in(text):
             return blocks
+        if _TEXT_TWIN.search(text):
+            raise Malformed("the text report is only for reading; use the .html or .json file that came with it")
         if text.lstrip().startswith("<"):
             raise Malformed("this page has no report embedded in it; use the .html or .json file as it was sent")
     lines = [line.strip() for line in text.split("\n") if line.strip()]

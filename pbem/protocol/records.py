@@ -140,6 +140,11 @@ class Receipt(Record):
     problems: list[dict[str, Any]]
 
 
+def receipted(value: object) -> int:
+    """A file's turn or revision as its receipt states it: 0, if the file is refused for lacking a proper one."""
+    return value if type(value) is int and value >= 0 else 0
+
+
 class Reveal(Record):
     turn: Count
     sealed_seed: Hex32
@@ -192,3 +197,8 @@ def seats_after(seats: Mapping[str, Seat], entries: Iterable[Entry]) -> dict[str
             gm_holds = isinstance(entry, Reseat) and entry.gm_holds
             seats[entry.seat] = seats[entry.seat].model_copy(update={"key": entry.key, "gm_holds": gm_holds})
     return seats
+
+
+def opponents_share_a_key(seats: Mapping[str, Seat]) -> bool:
+    held = {(seat.key, seat.side) for seat in seats.values() if seat.key}
+    return len(held) > len({key for key, _ in held})

@@ -16,6 +16,7 @@ from pbem.protocol.dice import TurnDice
 from pbem.protocol.documents import digest, sign
 from pbem.protocol.seeds import Chain
 from pbem.referee.turn import Referee
+from pbem.rules.ironclads.action import Action
 from tests.support.checks import HONEST, Brawl, caught, verdict_of
 from tests.support.club import key_in, pbem, read_json
 
@@ -202,11 +203,11 @@ def test_a_false_view_that_is_committed_to(game):
 
 def test_hidden_damage_added(game):
     def lie(table):
-        table.state.ships[-1].max_speed = 99
+        table.state.ships[-1].damaged |= {(2, 1), (2, 2), (2, 11), (2, 12)}  # dry hull, with no guns in it
 
     resolve_with(game, lie)
     game.resolve()
-    assert caught(game.checks(), full=f"sent to italy {FALSE_VIEW}")
+    assert caught(game.checks(), full=f"italy {FALSE_VIEW}")
 
 
 @pytest.mark.parametrize(
@@ -342,3 +343,53 @@ def test_a_consent_that_was_not_given_to_this_rewind(game, terms):
         lambda lines: [line | {"consents": [false]} if line.get("kind") == "rewind" else line for line in lines]
     )
     assert caught(checks, public="consent", full="consent")
+
+
+@pytest.mark.parametrize(
+    ("lie", "cause"),
+    [
+        ({"turn": 0}, "its turn was not the open one"),
+        ({"revision": 0}, "its revision is 0"),
+        ({"seat": "italy"}, "its seat is italy"),
+    ],
+)
+def test_a_receipt_that_misstates_its_file(game, lie, cause):
+    file = game.signed("austria")
+    game.keep("austria", read_json(file))
+    game.keep("austria", sign(game.submit(file)[0] | lie, game.gm))
+    game.resolve()
+    assert caught(game.checks(), verify=cause, with_=cause)
+
+
+def test_a_refusal_that_is_backdated_to_when_it_would_have_been_deserved(game):
+    early = game.draft("austria")["head"]
+    game.resolve()
+    file = game.signed("austria")
+    game.keep("austria", read_json(file))
+    game.keep("austria", sign(game.submit(file)[0] | {"accepted": False, "head": early}, game.gm))
+    assert caught(game.checks(), verify="dated before a log entry", with_="dated before a log entry")
+
+
+def test_a_lucky_label_with_a_round_to_match(game):
+    class Lucky(Action):
+        round = property(lambda self: 1001, lambda self, value: None)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pbem.rules.ironclads.sequence.Action", Lucky)
+        patch.setattr("pbem.rules.ironclads.sequence.MOVES_A_TURN", 1)
+        game.resolve()
+    assert caught(game.checks(), verify="not rolled under the labels", full=FALSE_VIEW)
+
+
+def test_sealed_dice_in_a_game_with_the_fog_off():
+    game = Brawl("--option=fog=off")
+    resolve_with(game, lambda table: first_salvo(table)["rolls"][0].update(stream="sealed"))
+    assert caught(game.checks(), verify="with the fog off", full=FALSE_VIEW)
+
+
+@pytest.mark.parametrize("nonsense", [{"mount": 999}, {"ship": "Flying Dutchman"}, {"rolls": 7}], ids=str)
+def test_a_view_that_makes_no_sense_gets_a_verdict_and_not_a_traceback(game, nonsense):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pbem.reports.pages._render", lambda *_, **__: "")
+        resolve_with(game, lambda table: first_salvo(table).update(nonsense))
+    assert caught(game.checks(), verify="cannot make sense of this view", full=FALSE_VIEW)

@@ -152,12 +152,12 @@ def test_no_seed_that_is_not_yet_due_is_in_anything_sent_or_exported():
 def test_any_one_or_two_of_an_honest_games_reports_verify_alone_and_beside_every_receipt():
     eventful_game()
     papers = {path: read_json(path)["format"] for path in sorted(Path("kept/italy").iterdir())}
-    reports, receipts = (
-        [path for path in papers if papers[path] == f"pbem-{kind}/1"] for kind in ("report", "receipt")
+    reports, receipts, files = (
+        [path for path in papers if papers[path] == f"pbem-{kind}/1"] for kind in ("report", "receipt", "orders")
     )
     assert len(reports) == 9
     for chosen in [*combinations(reports, 1), *combinations(reports, 2)]:
-        assert verdict_of("verify", *chosen, *receipts)["failure"] is None, chosen
+        assert verdict_of("verify", *chosen, *receipts, *files)["failure"] is None, chosen
 
 
 @pytest.mark.parametrize(("scenario", "options"), [("war-at-sea-2e", ()), ("lissa", ("--option=fog=off",))])
@@ -267,3 +267,10 @@ def test_many_exports_are_audited_in_one_call_each_with_its_own_papers():
     assert [(each["file"], each["game"], each["passed"]) for each in verdicts] == [
         (f"{game.folder}.jsonl", game.status["game"], True) for game in games
     ]
+
+
+def test_orders_sent_to_the_wrong_game_belong_with_the_receipt_that_refused_them():
+    game, stray = Game(), Game(folder="other").signed("peru")
+    receipt = write_json("receipt.json", game.submit(stray, status=1)[0])
+    pbem("export", "game", "--full", "-o", "game.jsonl")
+    assert "had cause for 1 refusal" in pbem("audit", "game.jsonl", "--with", stray, "--with", receipt).stdout

@@ -65,7 +65,7 @@ def hand_in(round_):
     return f"--beacon-file={write_json('round.json', round_)}"
 
 
-def mailed_notice(arrived):
+def mailed_notice(arrived, name="notice"):
     """The GM's own server may write any date; the reader's server writes the top one."""
     mail = EmailMessage()
     mail["Received"] = f"from club.example by mx.player.example; {formatdate(arrived)}"
@@ -73,7 +73,7 @@ def mailed_notice(arrived):
     mail["From"] = "judge@club.example"
     mail.set_content("Turn 1 is closed.")
     mail.add_attachment(NOTICE.read_bytes(), maintype="application", subtype="json", filename=NOTICE.name)
-    Path("kept/austria/notice.eml").write_bytes(mail.as_bytes())
+    Path(f"kept/austria/{name}.eml").write_bytes(mail.as_bytes())
 
 
 @pytest.mark.parametrize("known", ROUNDS, ids=lambda each: each["round"])
@@ -142,6 +142,7 @@ def test_the_timing_of_a_close_is_checked_from_the_mail_and_is_otherwise_said_to
     game.keep("austria", read_json(NOTICE))
     assert "the timing of turn 1" in verdict_of("verify", "kept/austria")["unchecked"][0]
     mailed_notice(FIRST["unix_time"] - 1)
+    mailed_notice(FIRST["unix_time"] + 7200, "a-copy-sent-again")
     verdict = verdict_of("verify", "kept/austria")
     assert "that 1 closing notice arrived before the beacon round was due" in verdict["checked"]
     assert not any("timing" in line for line in verdict["unchecked"])

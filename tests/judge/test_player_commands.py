@@ -24,7 +24,7 @@ def test_an_altered_report_and_the_text_twin_are_explained(game):
     report = read_json(game.report("peru"))
     report["view"]["ships"][0]["speed"] = 12
     assert "not the report that the GM sent" in pbem("template", write_json("r.json", report), status=1).stderr
-    assert "peru.html" in pbem("template", game.report("peru", suffix=".txt"), status=1).stderr
+    assert "use the .html" in pbem("template", game.report("peru", suffix=".txt"), status=1).stderr
 
 
 def test_a_bots_whims_follow_its_seed(game):

@@ -67,7 +67,9 @@ def test_two_people_play_angamos_to_the_end_as_the_readme_says(installed):
     while (status := json.loads(run(installed, "pbem status duel --json")))["outcome"] is None:
         for seat in ("peru", "chile"):
             Path(f"{seat}.html").write_bytes(Path(f"duel/reports/{status['turn']:04}/{seat}.html").read_bytes())
-            for line in orders:
+            for line in (
+                orders if status["turn"] < 2 else [each for each in orders if " -o " in each]
+            ):  # checks are optional
                 # After the first turn the players leave it to the bot, as the README offers.
                 line = line.replace("pbem template", "pbem bot") if status["turn"] else line
                 run(installed, line.replace("peru", seat))

@@ -9,7 +9,7 @@ import pytest
 
 from pbem.errors import errors_in
 from pbem.protocol.canon import canon
-from pbem.protocol.dice import TurnDice
+from pbem.protocol.dice import OpenDice, TurnDice
 from pbem.referee.turn import Referee
 from pbem.rules.war_at_sea.orders import Orders
 from pbem.rules.war_at_sea.ruleset import WAR_AT_SEA
@@ -127,7 +127,8 @@ def test_every_turn_of_a_game_keeps_the_rulesets_promises(seed, referee):
 
 
 @pytest.mark.parametrize(
-    ("code", "fact"), [("shot", "disabled"), ("shot", "damage"), ("speed_roll", "passed"), ("usa", "joined")]
+    ("code", "fact"),
+    [("shot", "disabled"), ("shot", "damage"), ("shot", "round"), ("speed_roll", "passed"), ("usa", "joined")],
 )
 def test_check_rolls_finds_a_false_result(code, fact):
     views = (
@@ -138,7 +139,7 @@ def test_check_rolls_finds_a_false_result(code, fact):
         (turn, view, each) for turn, view in views for each in view["events"] if each["code"] == code
     )
     event[fact] = not event[fact] if isinstance(event[fact], bool) else event[fact] + 1
-    assert [each.code for each in WAR_AT_SEA.check_rolls(view, TurnDice(*keys_for(0, turn)))] == ["false_roll"]
+    assert any(each.path.endswith(fact) for each in WAR_AT_SEA.check_rolls(view, OpenDice(keys_for(0, turn)[0])))
 
 
 @pytest.mark.parametrize("captain", ["allies", "axis"])

@@ -9,6 +9,7 @@ from pbem.rules.interface import Throw, false_facts
 from pbem.rules.ironclads import labels
 from pbem.rules.ironclads.action import Event
 from pbem.rules.ironclads.cards import Card
+from pbem.rules.ironclads.compass import MOVES_A_TURN
 from pbem.rules.ironclads.damage import burst
 from pbem.rules.ironclads.gunnery import roll_to_hit
 from pbem.rules.ironclads.location import locate
@@ -40,7 +41,11 @@ def _rebuild(view: View, cards: Mapping[str, Card], dice: Dice) -> Iterator[tupl
     all_open = view["options"]["fog"] == "off"
     shots: list[str] = []  # the labels of the last salvo's hits that have yet to land
     shot = ""
+    round_, last_round = 1, 1 if view["options"]["pace"] == "tabletop" else MOVES_A_TURN
     for index, event in enumerate(view["events"]):
+        # The round is in the label, so a free choice of it would be a free choice of dice.
+        round_ = min(max(round_, event["round"]), last_round)
+        yield index, {"round": round_}
         card, facts = cards[event["ship"]], None
         if event["code"] == "fire":
             facts, shots = _salvo(event, card, dice)

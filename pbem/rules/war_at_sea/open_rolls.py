@@ -29,10 +29,23 @@ def throws(view: View) -> Iterator[Throw]:
 
 def _rebuild(view: View, dice: Dice) -> Iterator[tuple[int, Event]]:
     state = picture(view)
+    rounds = {event["place"]: 1 for event in view["events"] if event["code"] == "met"}
     for index, event in enumerate(view["events"]):
+        if event["code"] in ("shot", "anti_submarine"):
+            yield index, _place_in_the_fight(event, rounds)
         sealed = event["code"] in ("speed_roll", "entry_roll") and state.board.fog
         if event["code"] in _REBUILDERS and not sealed:
             yield index, _REBUILDERS[event["code"]](state, event, dice)
+
+
+def _place_in_the_fight(event: Event, rounds: dict[str, int]) -> Event:
+    """Step and round are in the label, so they must run in order. After a pause the first round is taken as shown."""
+    step = event.get("step", "round")
+    if step in ("air", "u-boats"):
+        return {"round": 1}
+    last = rounds.setdefault(event["place"], event["round"])
+    rounds[event["place"]] = last + 1 if event["round"] > last else last
+    return {"round": rounds[event["place"]]} | ({} if step in ("round", "pursuit") else {"step": "round"})
 
 
 def _shot(state: State, event: Event, dice: Dice) -> Event:
