@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from pbem.audit.findings import check_papers, describe_history
+from pbem.audit.findings import check_papers, describe_history, open_reports
 from pbem.audit.history import History
 from pbem.audit.lines import Lines
 from pbem.audit.papers import Paper, of_kind
@@ -35,10 +35,10 @@ def audit(stream: io.BufferedReader, papers: Sequence[Paper] = ()) -> tuple[Verd
             describe_history(history, verdict)
             if reveal is None:
                 _describe_unrevealed(verdict)
-                check_papers(history, own, verdict, {}, {})
+                check_papers(history, own, open_reports(own), verdict, {}, {})
             else:
                 replay = _replay(history, reveal, documents, own, verdict)
-                check_papers(history, own, verdict, replay.views, replay.revisions)
+                check_papers(history, own, open_reports(own), verdict, replay.views, replay.revisions)
     except Failure as failure:
         failure.line = None if failure.file else lines.number or None
         verdict.failure = failure

@@ -59,15 +59,19 @@ def open_reports(papers: Sequence[Paper]) -> list[tuple[Paper, OpenReport]]:
 def check_papers(
     history: History,
     papers: Sequence[Paper],
+    reports: Sequence[tuple[Paper, OpenReport]],
     verdict: Verdict,
     views: Mapping[tuple[int, str], Document],
     revisions: Mapping[str, Any],
 ) -> Tally:
-    """`views` and `revisions` are what a replay has shown. Returns the luck of the dice in the reports."""
+    """Returns the luck of the dice in the reports.
+
+    `reports` are those among the papers, opened. `views` and `revisions` are what a replay has shown.
+    """
     tally, views, dice = Tally(), dict(views), dict[tuple[int, str], int]()
     if papers:
         ruleset = find_ruleset(history.genesis.ruleset, history.genesis.rules_version)
-        for paper, report in open_reports(papers):
+        for paper, report in reports:
             turn, seat, view = report.fields.turn, report.fields.seat, report.fields.view
             with at(turn=turn, file=paper.file):
                 dice[turn, seat], views[turn, seat] = check_report(history, ruleset, report), view

@@ -8,15 +8,17 @@ from pbem.audit.papers import Paper
 from pbem.audit.verdict import Failure, Verdict, at
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import digest
+from pbem.protocol.reports import OpenReport
 
 
 def verify(papers: Sequence[Paper]) -> Verdict:
     verdict = Verdict("verification")
     try:
         with at():
-            history = _history_shown(papers, verdict)
+            reports = open_reports(papers)
+            history = _history_shown(reports, verdict)
             describe_history(history, verdict)
-            verdict.luck = check_papers(history, papers, verdict, {}, {}).sides
+            verdict.luck = check_papers(history, papers, reports, verdict, {}, {}).sides
     except Failure as failure:
         verdict.failure = failure
         return verdict
@@ -27,9 +29,8 @@ def verify(papers: Sequence[Paper]) -> Verdict:
     return verdict
 
 
-def _history_shown(papers: Sequence[Paper], verdict: Verdict) -> History:
+def _history_shown(reports: Sequence[tuple[Paper, OpenReport]], verdict: Verdict) -> History:
     """The log entries of all the reports together."""
-    reports = open_reports(papers)
     if not reports:
         raise Failure("add any report of the game: it is a report that says which key is the GM's")
     first, report = reports[0]

@@ -105,7 +105,8 @@ def _papers_in(file: Path) -> list["Paper"]:
 
     with about(file):
         data = read_bytes(file, MAX_REPORT_BYTES, "a report")
-        return [Paper.of(str(file), read(), arrival_time(data)) for read in documents_in_file(data, ANY_MARK)]
+        arrived = arrival_time(data)
+        return [Paper.of(str(file), read(), arrived) for read in documents_in_file(data, ANY_MARK)]
 
 
 COMMANDS = (verify, audit)

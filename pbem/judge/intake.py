@@ -21,12 +21,13 @@ def submit(game: Game, value: Any) -> Document:
         now = game.position()
         seat, orders_digest = _authenticate(game, now, document)
         standing = store.standing_orders(now.last.turn + 1, seat)
+        stands = standing is not None and digest(standing) == orders_digest
         turn = OpenTurn(
             ruleset=game.ruleset,
             game=game.id,
             turn=now.last.turn + 1,
             over=now.outcome is not None,
-            closed=now.close is not None and (standing is None or digest(standing) != orders_digest),
+            closed=now.close is not None and not stands,
             seats=now.seats,
             awaiting=now.awaiting,
             in_log=lambda head: store.position_of(head) >= 0,
@@ -34,14 +35,14 @@ def submit(game: Game, value: Any) -> Document:
             view=store.report(now.last.turn, seat)["view"],
         )
         problems = vet(turn, document, SignedOrders)
-        if not errors_in(problems):
+        if not errors_in(problems) and not stands:
             problems = _outranked(document, standing) or problems
         store.keep_orders(orders_digest, document)
         if not errors_in(problems):
             store.accept(orders_digest, document)
         if cites_strange_head(problems):
             store.note_strange_head(turn.turn, seat, document["head"])
-        return _receipt(game, document, problems, now.seated_at[seat])
+        return _receipt(game, document, orders_digest, problems, now.seated_at[seat])
 
 
 def cites_strange_head(problems: list[Problem]) -> bool:
@@ -67,15 +68,14 @@ def _authenticate(game: Game, now: Position, document: Document) -> tuple[str, s
 
 
 def _outranked(document: Document, standing: Document | None) -> list[Problem]:
-    if standing is None or document["revision"] > standing["revision"] or digest(standing) == digest(document):
+    if standing is None or document["revision"] > standing["revision"]:
         return []
     code = "revision_reused" if document["revision"] == standing["revision"] else "older_revision"
     return [error(code, "revision", revision=document["revision"], standing=standing["revision"])]
 
 
-def _receipt(game: Game, document: Document, problems: list[Problem], seated_at: int) -> Document:
+def _receipt(game: Game, document: Document, orders_digest: str, problems: list[Problem], seated_at: int) -> Document:
     """The same file gets the same receipt, for as long as the answer to it is the same."""
-    orders_digest = digest(document)
     listed = [problem.to_json() for problem in problems]
     for earlier in game.store.receipts(orders_digest):
         # A receipt from before the seat changed hands no longer binds the GM.

@@ -8,7 +8,6 @@ from pbem.reading.shapes import shaped
 from pbem.reports.words import words_for
 from pbem.rules.war_at_sea.orders import Orders
 from pbem.rules.war_at_sea.ruleset import WAR_AT_SEA
-from pbem.rules.war_at_sea.sequence import contested
 from pbem.rules.war_at_sea.state import Ship
 
 NO_AIR = {"land_air": []}
@@ -89,7 +88,7 @@ class War:
 
     def fight(self, dice=None, allies=None, axis=None, rounds=1, **whole_orders):
         """A battle turn with no land-based air unless ordered. `allies` and `axis` are orders for every fight."""
-        zones = [fight["zone"] for fight in self.state.paused] or contested(self.state)
+        zones = self.state.fights()
         orders = {
             side: NO_AIR
             | {"zones": [{"zone": zone, "rounds": rounds, "withdraw": []} | (given or {}) for zone in zones]}

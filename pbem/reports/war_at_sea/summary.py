@@ -4,7 +4,6 @@ from pbem.reports.war_at_sea.phrases import halves, say
 from pbem.reports.words import sentence
 from pbem.rules.war_at_sea.action import Event
 from pbem.rules.war_at_sea.board import SIDES, Board
-from pbem.rules.war_at_sea.sequence import contested
 from pbem.rules.war_at_sea.state import MOVER, State
 from pbem.rules.war_at_sea.view import View
 
@@ -24,11 +23,11 @@ _IN_THE_LOG = (
 
 def asked(view: View, state: State) -> str:
     code: str = state.phase
+    zones = state.fights()
     if state.phase in MOVER:
         code = "you_move" if MOVER[state.phase] == view["side"] else state.phase
     elif state.phase == "battle":
-        code = "paused" if state.paused else "battle" if contested(state) else "no_battle"
-    zones = [fight["zone"] for fight in state.paused] or contested(state)
+        code = "paused" if state.paused else "battle" if zones else "no_battle"
     return say("asked", code, turn=state.game_turn, turns=state.board.plan["turns"], zones=state.board.names_of(zones))
 
 
@@ -56,7 +55,7 @@ def headlines(view: View, state: State) -> list[str]:
 
 
 def _lead(state: State) -> str:
-    lead = 2 * (state.score["allies"] - state.score["axis"]) - state.board.bid
+    lead = state.allied_lead
     code = "level" if lead == 0 else "allies_lead" if lead > 0 else "axis_leads"
     bid = say("summary", "bid", bid=halves(state.board.bid)) if state.board.bid else ""
     return say("summary", code, lead=halves(abs(lead)), allies=state.score["allies"], axis=state.score["axis"], bid=bid)

@@ -14,7 +14,6 @@ from pbem.rules.war_at_sea.orders import Orders, Return, Sail, Strike, ZoneOrder
 from pbem.rules.war_at_sea.ports import havens, may_wait
 from pbem.rules.war_at_sea.roll_call import RollCall
 from pbem.rules.war_at_sea.routes import route_to
-from pbem.rules.war_at_sea.sequence import contested
 from pbem.rules.war_at_sea.state import Ship, State
 from pbem.rules.war_at_sea.view import View, picture
 
@@ -24,7 +23,7 @@ def default_orders(view: View) -> Document:
     state = picture(view)
     if view["phase"] == "battle":
         return view["battle_orders"] or {
-            "zones": [{"zone": zone} for zone in contested(state)],
+            "zones": [{"zone": zone} for zone in state.fights()],
             "return": [],
             "repair": [],
         }
@@ -75,7 +74,7 @@ def _check_sail(call: RollCall, lines: Sequence[Sail]) -> Iterator[Problem]:
 
 def _check_zones(call: RollCall, zones: Sequence[ZoneOrders]) -> Iterator[Problem]:
     state, given = call.state, set[str]()
-    fights = [fight["zone"] for fight in state.paused] or contested(state)
+    fights = state.fights()
     for index, orders in enumerate(zones):
         path = f"zones[{index}]"
         yield from call.zone(orders.zone, f"{path}.zone")

@@ -49,5 +49,5 @@ def _waits(action: Action, convoy: Ship) -> bool:
 def outcome(state: State) -> Outcome | None:
     if state.phase != "over":
         return None
-    lead = 2 * (state.score["allies"] - state.score["axis"]) - state.board.bid  # in half points
+    lead = state.allied_lead
     return {"winners": [] if lead == 0 else ["allies" if lead > 0 else "axis"], "reason": "points"}

@@ -42,13 +42,9 @@ def resolve(state: State, orders: Mapping[str, Orders], dice: Dice) -> tuple[Sta
     else:
         move(action, MOVER[state.phase], orders[MOVER[state.phase]].sail)
         action.state.phase = "axis-movement" if state.phase == "allied-movement" else "battle"
-        for zone in contested(action.state) if action.state.phase == "battle" else ():
+        for zone in action.state.fights() if action.state.phase == "battle" else ():
             action.observe(ship for side in SIDES for ship in action.state.at(zone, side, "ready"))
     return action.state, action.events
-
-
-def contested(state: State) -> list[str]:
-    return [zone for zone in state.board.zones if all(state.at(zone, side, "ready") for side in SIDES)]
 
 
 def _battle(action: Action) -> None:
@@ -65,7 +61,7 @@ def _opening_attacks(action: Action) -> list[Fight]:
     state, switches = action.state, action.switches
     if switches.repair_only_in_port:
         repair(action)
-    zones = contested(state)
+    zones = state.fights()
     for zone in zones:
         action.tell_both("met", place=zone, **{side: names(state.at(zone, side, "ready")) for side in SIDES})
         anti_submarine(action, zone, 1)
@@ -95,7 +91,7 @@ def _end_game_turn(action: Action) -> None:
 
 def _to_carry_over(state: State, orders: Orders) -> Document:
     """What still matters after a pause. `rounds` does not, so that a silent seat lets the fight finish."""
-    paused = [fight["zone"] for fight in state.paused]
+    paused = state.fights()
     zones = [each for each in orders.zones if place_named(state.board, each.zone) in paused]
     return {
         "zones": [each.model_dump(exclude_none=True, exclude={"air", "rounds"}) for each in zones],

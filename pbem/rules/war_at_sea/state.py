@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from pbem.protocol.canon import Document
-from pbem.rules.war_at_sea.board import Base, Board, Kind, Side, Unit, WarPlan, speed_of
+from pbem.rules.war_at_sea.board import SIDES, Base, Board, Kind, Side, Unit, WarPlan, speed_of
 
 Phase = Literal["allied-movement", "axis-movement", "battle", "over"]
 Status = Literal["ready", "disabled", "fleeing", "retiring", "sunk", "delivered", "lost"]
@@ -129,11 +129,22 @@ class State:
     def control(self) -> dict[str, Side | None]:
         return self.history[-1]["control"] if self.history else dict.fromkeys(self.board.zones)
 
+    @property
+    def allied_lead(self) -> int:
+        """In half points, with the bid counted."""
+        return 2 * (self.score["allies"] - self.score["axis"]) - self.board.bid
+
     def fleet(self, side: Side) -> list[Ship]:
         return [ship for ship in self.ships if ship.side == side and ship.status not in GONE]
 
     def at(self, place: str, side: Side, *statuses: Status) -> list[Ship]:
         return [ship for ship in self.ships if ship.place == place and ship.side == side and ship.status in statuses]
+
+    def fights(self) -> list[str]:
+        """The zones where a battle turn has fighting to do: those paused, or else those that hold both sides."""
+        if self.paused:
+            return [fight["zone"] for fight in self.paused]
+        return [zone for zone in self.board.zones if all(self.at(zone, side, "ready") for side in SIDES)]
 
     def speed(self, ship: Ship) -> int:
         return speed_of(self.board, ship.unit, ship.damage)

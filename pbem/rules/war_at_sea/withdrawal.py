@@ -21,19 +21,18 @@ def odds(own: Sequence[Ship], enemy: Sequence[Ship]) -> int:
 
 def withdrawing(orders: ZoneOrders, round_: int, own: Sequence[Ship], enemy: Sequence[Ship]) -> list[Ship]:
     """Doctrine decides for any ship that no line covers, unless the list is empty."""
-    rules = orders.withdraw or []
     if orders.withdraw == []:
         return []
-    ordered = _by_order(rules, round_, odds(own, enemy), own)
-    unordered = [
-        ship for ship in _by_doctrine(own, enemy) if not any(is_meant(ship.unit, rule.ships) for rule in rules)
-    ]
+    rules, percent = orders.withdraw or [], odds(own, enemy)
+    ordered = _by_order(rules, round_, percent, own)
+    by_doctrine = _by_doctrine(percent, own, enemy)
+    unordered = [ship for ship in by_doctrine if not any(is_meant(ship.unit, rule.ships) for rule in rules)]
     return [ship for ship in own if ship in ordered or ship in unordered]
 
 
-def _by_doctrine(own: Sequence[Ship], enemy: Sequence[Ship]) -> list[Ship]:
+def _by_doctrine(percent: int, own: Sequence[Ship], enemy: Sequence[Ship]) -> list[Ship]:
     can_answer = any(ship.unit["guns"] for ship in own) or not any(ship.on_surface for ship in enemy)
-    if odds(own, enemy) < HOPELESS or not can_answer:
+    if percent < HOPELESS or not can_answer:
         return list(own)
     in_danger = not any(map(is_escort, own)) and any(ship.unit["guns"] for ship in enemy)
     return [ship for ship in own if ship.kind == "convoy" and in_danger]

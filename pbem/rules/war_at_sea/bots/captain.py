@@ -8,7 +8,6 @@ from pbem.rules.war_at_sea.board import Side, Unit
 from pbem.rules.war_at_sea.movement import as_sail_orders
 from pbem.rules.war_at_sea.ports import havens, may_wait
 from pbem.rules.war_at_sea.routes import Route, routes
-from pbem.rules.war_at_sea.sequence import contested
 from pbem.rules.war_at_sea.state import GONE, Ship, State
 from pbem.rules.war_at_sea.view import View, picture
 
@@ -132,7 +131,7 @@ def _battle(state: State, side: Side) -> Document:
         elif side == "axis" and ship.place in state.board.zones and not ship.damage:
             best = max(havens(state, ship), key=lambda base: _outlook(state, side, base))
             returns.append({"ships": [ship.name], "to": [best]})
-    zones = [fight["zone"] for fight in state.paused] or contested(state)
+    zones = state.fights()
     return {"zones": [{"zone": zone} for zone in zones], "return": returns}
 
 

@@ -10,7 +10,6 @@ from pbem.rules.war_at_sea.movement import as_sail_orders
 from pbem.rules.war_at_sea.naming import CLASS_WORDS
 from pbem.rules.war_at_sea.ports import havens, may_wait
 from pbem.rules.war_at_sea.routes import routes
-from pbem.rules.war_at_sea.sequence import contested
 from pbem.rules.war_at_sea.state import Ship, State
 from pbem.rules.war_at_sea.view import View, picture
 
@@ -23,7 +22,7 @@ def whim(view: View, chance: Chance) -> Document:
     if state.phase != "battle":
         choices = {ship.name: chance.choice([None, *routes(state, ship)]) for ship in fleet}
         return {"sail": as_sail_orders({name: route for name, route in choices.items() if route})}
-    zones = [fight["zone"] for fight in state.paused] or contested(state)
+    zones = state.fights()
     orders: Document = {
         "zones": [_zone(state, side, zone, chance) for zone in zones],
         "return": [
