@@ -1,6 +1,5 @@
 """A letter put into MIME. Nothing in its words can add a header or a recipient."""
 
-import binascii
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,8 +9,9 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate
 from html import escape
-from pathlib import PurePosixPath
 from typing import Any
+
+from pbem.mail import bodies
 
 MAX_SUBJECT = 300
 PICTURE_ID = "chart@pbem"
@@ -46,26 +46,17 @@ def to_mime(envelope: Envelope, letter: Letter) -> bytes:
     mail["Reply-To"] = Address("", *envelope.sender.rsplit("@", 1))  # Gmail may take the +part out of From
     mail["To"] = Address("", *envelope.recipient.rsplit("@", 1))
     mail["Subject"] = _line(letter.subject)
-    mail["Date"] = formatdate(envelope.time)
     mail["Message-ID"] = envelope.message_id
-    mail["Auto-Submitted"] = "auto-replied" if envelope.answers else "auto-generated"  # RFC 3834
-    mail["X-Auto-Response-Suppress"] = "OOF, AutoReply"
     if envelope.answers:
         mail["In-Reply-To"] = mail["References"] = envelope.answers
-    mail.policy = _POLICY.clone(max_line_length=76)  # the bodies are encoded in short lines, the headers in long
-    mail.set_content(letter.text.encode(errors="replace").decode(), cte="quoted-printable")
-    if letter.html is not None:
-        mail.add_alternative(letter.html, subtype="html", cte="quoted-printable")
-        if letter.picture is not None:
-            page = list(mail.iter_parts())[-1]
-            page.add_related(
-                letter.picture, "image", "png", cid=f"<{PICTURE_ID}>", filename="chart.png", disposition="inline"
-            )
-    for name, data in letter.attachments:
-        _attach(mail, name, data)
-    for number, part in enumerate(part for part in mail.walk() if part.is_multipart()):
-        part.set_boundary(f"=_pbem-{number}")  # neither encoding can hold "=_", so the bodies need no search for it
-    return mail.as_bytes(policy=_POLICY)
+    fixed = {
+        "Date": formatdate(envelope.time),
+        "Auto-Submitted": "auto-replied" if envelope.answers else "auto-generated",  # RFC 3834
+        "X-Auto-Response-Suppress": "OOF, AutoReply",
+        "MIME-Version": "1.0",
+    }
+    folded = b"".join(_POLICY.fold_binary(name, value) for name, value in mail.items())
+    return folded + bodies.header_lines(fixed) + _body_of(letter)
 
 
 def without_page(data: bytes, note: str, *, and_picture: bool) -> bytes | None:
@@ -90,15 +81,15 @@ def without_page(data: bytes, note: str, *, and_picture: bool) -> bytes | None:
     return mail.as_bytes()
 
 
-def _attach(mail: EmailMessage, name: str, data: bytes) -> None:
-    """A page goes as quoted-printable, which is a fifth smaller than base64. Its bytes come back exactly."""
-    suffix = PurePosixPath(name).suffix
-    if suffix != ".html":
-        mail.add_attachment(data, "application", "json" if suffix == ".json" else "octet-stream", filename=name)
-        return
-    mail.add_attachment(b"", "text", "html", cte="quoted-printable", filename=name, params={"charset": "utf-8"})
-    encoded = binascii.b2a_qp(data, istext=False).decode()  # `add_attachment` would encode every space too
-    list(mail.iter_parts())[-1].set_payload(re.sub("(?m)^From ", "=46=\nrom ", encoded))  # an mbox would add a ">"
+def _body_of(letter: Letter) -> bytes:
+    body = bodies.text(letter.text, "plain")
+    if letter.html is not None:
+        page = bodies.text(letter.html, "html")
+        if letter.picture is not None:
+            page = bodies.multipart("related", [page, bodies.picture("chart.png", letter.picture, PICTURE_ID)])
+        body = bodies.multipart("alternative", [body, page])
+    files = [bodies.attachment(name, data) for name, data in letter.attachments]
+    return bodies.multipart("mixed", [body, *files]) if files else body
 
 
 def _line(text: str) -> str:

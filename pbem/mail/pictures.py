@@ -11,11 +11,11 @@ import fontpkg_roboto
 if TYPE_CHECKING:
     from resvg.usvg import Options
 
-WIDTH = 900
-"""Half as wide again as a mail shows it, for sharp screens."""
-PALETTE_FROM_BYTES = 150_000
+WIDTH = 720
+"""Two pixels for each point of a phone's width. A mail shows it at 600 points or less."""
+PALETTE_FROM_BYTES = 100_000
 """A palette makes a picture a third of the size, but takes nearly as long as drawing a plain chart."""
-PALETTE_COLOURS = 64
+PALETTE_COLOURS = 40
 
 _FONT = "Roboto"
 _FONT_FILES = [str(path) for path in sorted(fontpkg_roboto.ROOT.glob("files/*.ttf"))]

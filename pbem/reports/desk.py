@@ -6,9 +6,11 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from markupsafe import Markup
+from rjsmin import jsmin
 
 from pbem.protocol.canon import Document
 from pbem.protocol.finding import EMBEDDED_ID
@@ -80,6 +82,13 @@ def source(folder: Path, leaving_out: tuple[str, ...] = ()) -> str:
     return "\n".join((folder / name).read_text("utf-8") for name in names)
 
 
+def minified(script: str) -> str:
+    """rJSmin would take the spaces out of a template string inside another, so a line with two is kept from it."""
+    lines = _COMMENTS_AND_INDENTS.sub("", script).split("\n")
+    runs = groupby(lines, key=lambda line: line.count("`") > 2)
+    return "\n".join("\n".join(run) if is_kept else jsmin("\n".join(run)) for is_kept, run in runs)
+
+
 def _offer(report: OpenReport) -> dict[str, object]:
     """A ruleset with no choices to offer gives its default orders, to be edited as text."""
     genesis, view = report.genesis, report.fields.view
@@ -102,12 +111,12 @@ def _style() -> Markup:
 
 @cache
 def _desk(editors: tuple[str, ...], *, for_report: bool = False) -> Desk:
-    """A report is mailed every turn, so its scripts go without comments and indentation."""
+    """A report is mailed every turn, so its scripts are minified."""
     leaving_out = NOT_IN_REPORTS if for_report else ()
     sources = {name: source(FOLDER / name, leaving_out) for name in editors}
     scopes = "".join(f'["{name}", (() => {{\n{its}\nreturn editor;\n}})()],\n' for name, its in sources.items())
     script = f'"use strict";\n(() => {{\n{source(FOLDER, leaving_out)}\nstart(new Map([\n{scopes}]));\n}})();\n'
-    script = _COMMENTS_AND_INDENTS.sub("", script) if for_report else script
+    script = minified(script) if for_report else script
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     section = _style() + Markup('<div id="desk" class="desk"></div>')
     return Desk(section, Markup(f"<script>{script}</script>"), f"'sha256-{digest}'")

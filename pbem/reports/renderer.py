@@ -22,7 +22,7 @@ def renderer_of(rules_id: str) -> str:
     for module in (presenter_for(rules_id).describe.__module__, module_of(rules_id)):
         if module and (spec := find_spec(module)) and spec.origin:
             folders.append(Path(spec.origin).parent)
-    hashed = hashlib.sha256(version("babel").encode())
+    hashed = hashlib.sha256(f"{version('babel')} {version('rjsmin')}".encode())
     for folder in filter(Path.is_dir, dict.fromkeys(folders)):
         for name in sorted(each.name for each in folder.iterdir() if each.suffix in _SOURCES):
             hashed.update(hashlib.sha256((folder / name).read_bytes()).digest())

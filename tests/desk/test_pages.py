@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pbem.protocol.finding import only_document
 from pbem.protocol.invitations import open_invitation
-from pbem.reports.desk import FOLDER, fixed_page, in_report, invitation_page, source
+from pbem.reports.desk import FOLDER, fixed_page, in_report, invitation_page, minified, source
 from pbem.reports.pages import Pages
 from pbem.reports.war_at_sea.desk import choices
 from pbem.reports.war_at_sea.presenter import describe
@@ -40,7 +40,19 @@ def test_the_desk_adds_under_190_kb_to_a_tsushima_report_and_no_editor_to_the_la
             assert len((desk.section + desk.scripts).encode()) < 190_000
     page = Pages(report_of(referee, "japan", last.views["japan"], last.outcome)).html
     assert [attrs.get("type") for tag, attrs in Parsed(page).tags if tag == "script"] == ["application/json", None]
-    assert "const editor = {" not in page
+    assert "const editor={" not in page
+
+
+def test_minifying_keeps_the_spaces_of_a_template_string_inside_another():
+    nested = 'const words = `${ship} is sunk${by ? ` by ${by}` : ""}`;'
+    script = f"// Of a wreck.\nif (sunk) {{\n  {nested}\n  say( `${{words}} . ` , 1 );\n}}\n"
+    assert minified(script) == f"if(sunk){{\n{nested}\nsay(`${{words}} . `,1);}}"
+
+
+def test_no_template_string_runs_over_two_lines():
+    """The minifier goes line by line."""
+    scripts = "\n".join(source(folder) for folder in (FOLDER, *filter(Path.is_dir, FOLDER.iterdir())))
+    assert [line for line in scripts.splitlines() if line.count("`") % 2] == []
 
 
 def test_no_script_has_the_decoder_that_mail_filters_look_for():

@@ -42,14 +42,28 @@ def test_a_saved_report_mail_serves_as_the_report(club, game):
     assert Path("draft.json").read_bytes() == game.opening.to("peru").files["draft.json"]
 
 
-@given(st.lists(st.sampled_from([b"From ", b" ", b"\t", b"\r\n", b"\n", b"\r", b".", b"=", b"x" * 25, "Я".encode()])))
-@example([b"x" * 75, b"From "])
-def test_an_attached_page_comes_back_byte_for_byte_even_from_an_mbox(pieces):
-    page = b"".join(pieces)
-    envelope = Envelope("Judge", JUDGE, "peru@club.example", "<1@club.example>", 0)
-    data = to_mime(envelope, Letter("Report", "See the page.", attachments=[("peru.html", page)]))
-    [attached] = message_from_bytes(data.replace(b"\nFrom ", b"\n>From "), policy=default).iter_attachments()
-    assert attached.get_payload(decode=True) == page
+AWKWARD = st.lists(st.sampled_from(["From ", " ", "\t", "\r\n", "\n", "\r", ".", "=", "x" * 25, "Я", "--=_pbem-mixed"]))
+
+
+def from_an_mbox(letter):
+    data = to_mime(Envelope("Judge", JUDGE, "peru@club.example", "<1@club.example>", 0), letter)
+    assert re.fullmatch(rb"([\t -~]{0,998}\r\n)+", data)
+    return message_from_bytes(data.replace(b"\nFrom ", b"\n>From ").replace(b"\r\n", b"\n"), policy=default)
+
+
+@given(AWKWARD, st.sampled_from(["peru.html", "peru.json", "duel.jsonl", 'the "Huáscar".json', 'a "b"\nBcc: c.json']))
+@example(["x" * 75, "From "], "peru.html")
+def test_an_attachment_comes_back_byte_for_byte_even_from_an_mbox(pieces, name):
+    file = "".join(pieces).encode()
+    [attached] = from_an_mbox(Letter("Report", "See the file.", attachments=[(name, file)])).iter_attachments()
+    assert (attached.get_filename(), attached.get_payload(decode=True)) == (name, file)
+
+
+@given(AWKWARD)
+def test_the_words_of_a_mail_come_back_line_for_line(pieces):
+    words = "".join(pieces) + "Yours\n"
+    mail = from_an_mbox(Letter("Report", words, html=words))
+    assert [part.get_content().splitlines() for part in mail.iter_parts()] == [words.splitlines()] * 2
 
 
 def test_a_large_report_is_attached_without_indentation_and_still_verifies(club):

@@ -37,7 +37,7 @@ def test_the_chart_is_drawn_with_its_names_and_needs_no_variables():
     chart = Pages(report_of(Referee(IRONCLADS, battle.scenario), "blue", battle.view("blue"))).chart()
     named, nameless = (pictures.png(each) for each in (chart, chart.replace(">Red<", "><")))
     assert "var(" not in chart
-    assert pixels(named).width == 900
+    assert pixels(named).width == 720
     assert named != nameless
 
 

@@ -6,6 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from pbem.errors import errors_in
+from pbem.mail.outgoing import Envelope, Letter, to_mime
+from pbem.mail.pictures import png
+from pbem.protocol.documents import as_line
 from pbem.reading.shapes import shaped
 from pbem.referee.turn import Referee
 from pbem.reports.pages import Pages
@@ -119,3 +122,19 @@ def test_the_chart_of_a_mail_stands_alone():
     assert texts[:2] == ["Game turn 1 of 8", "Allies 0, Axis 0 (+1½ bid)"]
     assert texts[texts.index("Barents Sea") :][:3] == ["Barents Sea", "2", "1"]
     assert "var(" not in chart
+
+
+def mail_of(referee, seat, view):
+    drawn = Pages(report_of(referee, seat, view))
+    files = [("report.html", drawn.html.encode()), ("report.json", as_line(drawn.report.document))]
+    letter = Letter("Your orders please", drawn.text, "<p>See the chart.", png(drawn.chart()), files)
+    return to_mime(Envelope("Judge", "judge@club.example", "allies@club.example", "<1@club.example>", 0), letter)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_the_longest_reports_of_a_game_make_mails_of_under_450_kb(edition):
+    signatures_and_draft = 10_000  # with the rest of the log and of the HTML body, which a real mail has too
+    referee = referee_for(edition)
+    asked = [(seat, table.views[seat]) for table in playout(referee) for seat in table.awaiting]
+    for seat, view in sorted(asked, key=lambda each: len(str(each)))[-3:]:
+        assert len(mail_of(referee, seat, view)) + signatures_and_draft < 450_000

@@ -1,0 +1,64 @@
+"""The parts of an outgoing mail, each as the bytes of its headers and its encoded body.
+
+`email.generator` copies a body line by line at every level of nesting, which for a report takes longer than its page.
+"""
+
+import base64
+import binascii
+from collections.abc import Mapping, Sequence
+from email.utils import encode_rfc2231, quote
+from pathlib import PurePosixPath
+
+_TEXT_FILES = {".html": 'text/html; charset="utf-8"', ".json": "application/json"}
+
+
+def text(words: str, subtype: str) -> bytes:
+    lines = b"".join(line + b"\n" for line in words.encode(errors="replace").splitlines())
+    return _quoted_printable({"Content-Type": f'text/{subtype}; charset="utf-8"'}, lines, exact=False)
+
+
+def picture(name: str, png: bytes, content_id: str) -> bytes:
+    headers = {"Content-Type": "image/png", "Content-Disposition": f"inline; {_filename(name)}"}
+    return _base64(headers | {"Content-ID": f"<{content_id}>"}, png)
+
+
+def attachment(name: str, data: bytes) -> bytes:
+    """Text goes as quoted-printable, which is a fifth smaller than base64. The bytes come back exactly in both."""
+    kind = _TEXT_FILES.get(PurePosixPath(name).suffix)
+    headers = {
+        "Content-Type": kind or "application/octet-stream",
+        "Content-Disposition": f"attachment; {_filename(name)}",
+    }
+    return _quoted_printable(headers, data, exact=True) if kind else _base64(headers, data)
+
+
+def multipart(subtype: str, parts: Sequence[bytes]) -> bytes:
+    """None of the parts may hold another of the same subtype."""
+    boundary = f"=_pbem-{subtype}"  # neither encoding can hold "=_", so the bodies need no search for it
+    head = header_lines({"Content-Type": f'multipart/{subtype}; boundary="{boundary}"'})
+    return f"\r\n--{boundary}\r\n".encode().join([head, *parts]) + f"\r\n--{boundary}--\r\n".encode()
+
+
+def header_lines(headers: Mapping[str, str]) -> bytes:
+    """For values that need neither encoding nor folding."""
+    return "".join(f"{name}: {value}\r\n" for name, value in headers.items()).encode("ascii")
+
+
+def _filename(name: str) -> str:
+    if name.isascii() and name.isprintable():
+        return f'filename="{quote(name)}"'
+    return f"filename*={encode_rfc2231(name, 'utf-8')}"
+
+
+def _quoted_printable(headers: Mapping[str, str], data: bytes, *, exact: bool) -> bytes:
+    """`exact` encodes the line ends too, so that no mail program changes them."""
+    encoded = b"\n" + binascii.b2a_qp(data, istext=not exact).replace(b"\r", b"")
+    return _part(headers, "quoted-printable", encoded.replace(b"\nFrom ", b"\n=46=\nrom ")[1:])  # an mbox adds a ">"
+
+
+def _base64(headers: Mapping[str, str], data: bytes) -> bytes:
+    return _part(headers, "base64", base64.encodebytes(data))
+
+
+def _part(headers: Mapping[str, str], encoding: str, body: bytes) -> bytes:
+    return header_lines({**headers, "Content-Transfer-Encoding": encoding}) + b"\r\n" + body.replace(b"\n", b"\r\n")
