@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pbem.club.auction import Auction
 from pbem.club.entries import Decision, EventRules, Ruled
-from pbem.club.formats import FORMATS, SINGLE_GAME
+from pbem.club.formats import FORMATS, SINGLE_GAME, knockout
 from pbem.club.formats.tournament import Meeting, Pairings, Placing, PlayedRound, Tournament
 from pbem.errors import Refusal
 from pbem.protocol.canon import Document
@@ -129,6 +129,17 @@ class Competition:
         if not self.started:
             return [Placing(name, 0)._asdict() for name in self.entrants]
         return [placing._asdict() for placing in FORMATS[self.rules.format].standings(self.tournament)]
+
+    @property
+    def champion(self) -> str | None:
+        """The best placed who stayed to the end. In a knockout that can only be the last one standing."""
+        if not (self.started and self.finished):
+            return None
+        if self.is_single_game:
+            return next((result.winner for each in self.fixtures if (result := self.decision_of(each))), None)
+        placed = [each["member"] for each in self.standings()]
+        contenders = knockout.bracket(self.tournament)[-1] if self.rules.format == "knockout" else placed
+        return next((name for name in contenders if name and name not in self.withdrawn), None)
 
     def decision_of(self, fixture: Fixture) -> Decision | None:
         """What counts in the standings: a ruling may have corrected the result."""

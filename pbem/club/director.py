@@ -13,7 +13,7 @@ from pbem.club.club import Club
 from pbem.club.competition import Competition, Fixture
 from pbem.club.entries import Cause, Decision
 from pbem.club.store import Task
-from pbem.club.timers import is_too_late, round_ends
+from pbem.club.timers import Question, answer_due, bid_question, confirmation_question, round_ends
 from pbem.club.words import say
 from pbem.errors import Refusal
 from pbem.host.alerts import Alert
@@ -120,7 +120,6 @@ class Director:
         club, key, span = self._club, f"confirm/{event.name}", event.rules.confirm
         if not (span and event.rounds):
             return True
-        mail_key = f"{key}/{len(event.rounds)}/{{}}".format
         if (asked := club.store.state(key)) is None:
             tables, byes = event.next_pairings()
             playing = {*byes, *(name for pair in tables for name in pair)} - event.withdrawn
@@ -130,9 +129,10 @@ class Director:
             }
             args = {"title": event.rules.title, "event": event.name, "time": span_in_words(span)}
             for name in asked["members"]:
-                club.store.add_task(Task("notice", name, {"code": "play_on", "args": args}, mail_key(name)))
+                question = confirmation_question(event, name, club.now)
+                club.store.add_task(Task("notice", name, {"code": "play_on", "args": args}, question.key))
         for name in list(asked["members"]):
-            if name not in event.withdrawn and self._is_too_late(name, mail_key(name), asked["time"], span):
+            if name not in event.withdrawn and self._is_too_late(confirmation_question(event, name, asked["time"])):
                 club.log("withdraw", event=event.name, member=name, cause="unconfirmed")
                 club.tell(name, "unconfirmed", title=event.rules.title)
         asked["members"] = [name for name in asked["members"] if name not in event.withdrawn]
@@ -140,19 +140,21 @@ class Director:
         return not asked["members"]
 
     def _finish(self, event: Competition) -> None:
-        club, standings = self._club, event.standings()
-        club.log("finish", event=event.name, standings=standings)
+        club = self._club
+        club.log("finish", event=event.name, standings=event.standings())
         for key in ("scenario", "vacancy", "confirm"):
             club.store.set_state(f"{key}/{event.name}", None)
         if not event.is_single_game:
             for name in event.entrants:
                 club.later("standings", name, event=event.name)
             export = f"`pbem event export {club.host.path} {event.name} -o DIR` writes it out for an audit"
-            club.later("gm", "", text=f"{event.name} is over, and {standings[0]['member']} has won. {export}.")
-            self._log(f"{event.name}: finish, with {standings[0]['member']} first")
+            champion = event.champion or "nobody"
+            club.later("gm", "", text=f"{event.name} is over, and {champion} has won. {export}.")
+            self._log(f"{event.name}: finish, with {champion} first")
 
-    def _is_too_late(self, name: str, key: str, asked: int, span: int) -> bool:
-        return self._run.fetched and is_too_late(self._club, self._ledger, name, key, asked, span, self._run.now)
+    def _is_too_late(self, question: Question) -> bool:
+        due = answer_due(self._club, self._ledger, question)
+        return self._run.fetched and due is not None and self._run.now >= due
 
     def _tend(self, place: Fixture) -> None:
         club = self._club
@@ -182,15 +184,14 @@ class Director:
             fixture = self._fixture(place)
             while fixture.auction and fixture.is_bidding and not self._gone(fixture):
                 name, mail_key = fixture.auction.to_bid, f"{key}/{fixture.after}"
-                called = club.store.state(key, {})
                 if club.history.members[name].bot:
                     bid = sign_bid(events.call_for_bid(club, fixture), *fixture.auction.least_move, club.bot_key(name))
                     club.log("bid", **fixture.place, bid=bid)
-                elif called.get("after") != fixture.after:
+                elif (question := bid_question(club, fixture)) is None:
                     club.store.set_state(key, {"after": fixture.after, "time": club.now})
                     club.store.add_task(Task("call", name, {**fixture.place, "after": fixture.after}, mail_key))
                     return
-                elif self._is_too_late(name, mail_key, called["time"], self._event(place.event).rules.bid_time):
+                elif self._is_too_late(question):
                     club.log("bid", **fixture.place, bid=None)
                     self._log(f"{place.name}: take the silence of {name} as his bid")
                 else:

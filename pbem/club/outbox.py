@@ -22,7 +22,7 @@ from pbem.host.run import Run
 from pbem.mail.outgoing import Letter
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import as_file
-from pbem.reports.times import in_words, span_in_words
+from pbem.reports.times import span_in_words
 from pbem.rules.scenarios import shipped_scenarios
 
 FOLDER = "the club"
@@ -89,21 +89,26 @@ class _ClubComposer:
                     part: say(table, facts["code"], **facts["args"])
                     for part, table in (("subject", "subjects"), ("text", "notices"))
                 }
-                return self._letter(
-                    "welcome" if facts["code"] == "welcome" else "notice", **words, scenarios=list(shipped_scenarios())
-                )
+                if facts["code"] == "welcome":
+                    return self._letter("welcome", **words, **self._choices(task))
+                return self._letter("notice", **words)
             case "help":
-                return self._letter("help", scenarios=list(shipped_scenarios()))
+                return self._letter("help", **self._choices(task))
             case "list":
                 own = overview.games_of(club, member) if member else []
-                offered = overview.on_offer(club, task.member or None, self._now)
-                return self._letter("list", own=own, **offered, about=partial(overview.event_in_words, club))
+                confirming = partial(overview.confirmation_in_words, club, task.member)
+                return self._letter("list", own=own, confirming=confirming, **self._choices(task))
             case "invitation" | "confirmation":
                 assert member is not None
                 return self._invitation(member) if task.kind == "invitation" else self._confirmation(member)
             case "call":
                 return self._call(_fixture(club, facts))
         return self._of_an_event(task)
+
+    def _choices(self, task: Task) -> dict[str, object]:
+        """What he can offer, accept and enter."""
+        offered = overview.on_offer(self._club, task.member or None, self._now)
+        return offered | {"scenarios": list(shipped_scenarios()), "about": partial(overview.event_in_words, self._club)}
 
     def _letter(self, template: str, paper: tuple[str, Document] | None = None, /, **values: object) -> Letter:
         host, member, token = self._club.host, self._member, self._token
@@ -119,24 +124,22 @@ class _ClubComposer:
         subject = f"{host.file.club.name[:60]}: {letter.subject}" + (f" [{values['tag']}]" if token else "")
         return replace(letter, subject=subject, attachments=files)
 
-    def _time(self, instant: int) -> str:
-        return in_words(instant, self._club.host.schedule("").time_zone)
-
     def _invitation(self, member: Member) -> Letter:
         paper = f"{member.name}-invitation", invitation_of(self._club, member)
         link = self._club.host.link(member.invitation or "", "j")
-        return self._letter("invitation", paper, link=link, ends=self._time(member.invitation_ends))
+        return self._letter("invitation", paper, link=link, ends=overview.club_time(self._club, member.invitation_ends))
 
     def _confirmation(self, member: Member) -> Letter:
         text = say("wishes", member.wish or "", name=member.name, address=member.new_address)
         link = self._club.host.link(member.code or "", "c")
-        return self._letter("confirmation", text=text, link=link, ends=self._time(member.code_ends))
+        return self._letter("confirmation", text=text, link=link, ends=overview.club_time(self._club, member.code_ends))
 
     def _call(self, fixture: Fixture) -> Letter:
         rules, call = self._club.history.events[fixture.event].rules, call_for_bid(self._club, fixture)
         bids = [bid_in_words(bid, rules) for bid in fixture.auction.bids] if fixture.auction else []
         stem = f"{fixture.name.replace('/', '-')}-call-{len(bids) + 1}"
-        return self._letter("call", (stem, call), call=call, bids=bids, time=span_in_words(rules.bid_time))
+        times = {"time": span_in_words(rules.bid_time), "due": overview.bid_due(self._club, fixture)}
+        return self._letter("call", (stem, call), call=call, bids=bids, **times)
 
     def _of_an_event(self, task: Task) -> Letter:
         club, facts = self._club, task.facts

@@ -1,4 +1,4 @@
-"""What the club shows of itself: as JSON, in a mail or on a page. Only `games_of` gives anything that is not public."""
+"""What the club shows of itself: as JSON, in a mail or on a page. What is not public is for one member only."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from pbem.club.competition import Competition, Fixture
 from pbem.club.event_file import has_margins
 from pbem.club.openings import openings, vacancies
 from pbem.club.store import Member
-from pbem.club.timers import round_ends
+from pbem.club.timers import bid_question, confirmation_question, known_due, round_ends
 from pbem.club.words import bid_in_words, rules_in_words, say
 from pbem.errors import Refusal
 from pbem.host.clock import known_outages
@@ -68,6 +68,7 @@ def event_as_json(club: Club, event: Competition) -> Document:
         "withdrawn": sorted(event.withdrawn),
         "started": event.started,
         "finished": event.finished,
+        "champion": event.champion,
         "round_ends": round_ends(club, event, known_outages(club.host)),
         "rounds": rounds,
         "standings": standings,
@@ -93,12 +94,18 @@ def event_in_words(club: Club, event: Competition) -> list[str]:
 
 def state_in_words(event: Competition) -> str:
     if event.finished:
-        return (
-            say("events", "won", winner=event.standings()[0]["member"]) if event.started else say("events", "cancelled")
-        )
+        return _end_in_words(event) if event.started else say("events", "cancelled")
     if event.rounds:
         return say("events", "running" if event.open_fixtures else "between", round=len(event.rounds))
     return say("events", "open", places=event.places_left) if event.places_left else say("events", "full")
+
+
+def _end_in_words(event: Competition) -> str:
+    if (champion := event.champion) is None:
+        return say("events", "not_won")
+    placed = [each["member"] for each in event.standings()]
+    above = [name for name in placed[: placed.index(champion)] if name in event.withdrawn]
+    return say("events", "won_by_staying" if above else "won", winner=champion, withdrawn=above)
 
 
 def on_offer(club: Club, name: str | None, now: int) -> Document:
@@ -122,6 +129,30 @@ def on_offer(club: Club, name: str | None, now: int) -> Document:
     }
 
 
+def club_time(club: Club, instant: int) -> str:
+    return in_words(instant, club.host.schedule("").time_zone)
+
+
+def bid_due(club: Club, fixture: Fixture) -> str | None:
+    due = known_due(club, bid_question(club, fixture))
+    return club_time(club, due) if due else None
+
+
+def confirmation_in_words(club: Club, name: str, event: Competition) -> str:
+    """To a member who has been asked whether he plays on."""
+    with club.store.reading():
+        asked = club.store.state(f"confirm/{event.name}")
+    due = asked and known_due(club, confirmation_question(event, name, asked["time"]))
+    return say("own", "play_on_by", time=club_time(club, due)) if due else say("own", "play_on")
+
+
+def last_finished(club: Club, name: str) -> Competition | None:
+    """The newest event that he has played to its end, unless he has entered another since."""
+    events = (each for each in reversed(club.history.events.values()) if not each.is_single_game)
+    newest = next((each for each in events if name in each.entrants), None)
+    return newest if newest and newest.started and newest.finished else None
+
+
 def games_of(club: Club, member: Member) -> list[OwnGame]:
     """Those that await him come first, the most urgent at the top."""
     found = [each for fixture in club.fixtures_of(member.name) for each in _own_games(club, fixture, member)]
@@ -136,10 +167,11 @@ def games_of(club: Club, member: Member) -> list[OwnGame]:
 def _own_games(club: Club, fixture: Fixture, member: Member) -> list[OwnGame]:
     title = games.title_of(club.history.events[fixture.event], fixture)
     if fixture.auction and fixture.is_bidding:
-        his = fixture.auction.to_bid == member.name
+        his, due = fixture.auction.to_bid == member.name, known_due(club, bid_question(club, fixture))
         bidding = [bid_in_words(bid, club.history.events[fixture.event].rules) for bid in fixture.auction.bids[-1:]]
         bidding.append(say("own", "your_bid" if his else "their_bid", name=fixture.auction.to_bid))
-        return [OwnGame(fixture, title, " ".join(bidding), his)]
+        bidding += [say("own", "bid_due", time=club_time(club, due))] if due else []
+        return [OwnGame(fixture, title, " ".join(bidding), his, due)]
     if fixture.game is None:
         return [OwnGame(fixture, title, say("own", "beginning"), False)]
     try:

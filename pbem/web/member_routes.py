@@ -77,7 +77,9 @@ def call(link: str, event: str, round_: int, table: int) -> Response | Redirect:
         if not (fixture and fixture.auction and fixture.is_bidding and fixture.auction.to_bid == member.name):
             return redirect(url_for(".own_page", link=link), 303)
         drawn, web = paper_page(events.call_for_bid(club, fixture)), club.host.file.web
+        due = overview.bid_due(club, fixture)
     urls = {
+        "home": url_for(".own_page", link=link),
         "send": url_for(".bid", link=link),
         "latest": url_for(".call", link=link, event=event, round_=round_, table=table),
     }
@@ -85,6 +87,7 @@ def call(link: str, event: str, round_: int, table: int) -> Response | Redirect:
         drawn.encode(),
         {
             "mode": "signed",
+            "due": due,
             "urls": urls | {"new_key": url_for(".new_key", link=link) if web and web.new_keys else None},
         },
     )
@@ -149,6 +152,8 @@ def _own_page(
         fingerprint=PublicKey.parse(history.members[member.name].key).fingerprint,
         own=overview.games_of(club, member),
         about=partial(overview.event_in_words, club),
+        confirming=partial(overview.confirmation_in_words, club, member.name),
+        finished=overview.last_finished(club, member.name),
         scenarios=[(name, rules, has_margins(rules)) for name, rules in shipped_rules().items()],
         once=secrets.token_hex(8),
         opponents=sorted(

@@ -79,18 +79,26 @@ class Bidding {
     );
   }
 
+  /** Only the server knows the time, which a holiday or an outage moves. */
+  deadline() {
+    const silence = this.last ? "you have accepted" : `you have bid 0 points for ${this.call.sides[0].name}`;
+    return this.server?.due && h("p", `Answer by ${this.server.due}. If you do not, ${silence}.`);
+  }
+
   view() {
-    const { call } = this;
+    const { call, server } = this;
     const said = (bid) => h("li", `${bid.member} bids ${this.pointsOf(bid.half_points)} to play ${this.nameOf(bid.side)}.`);
     return h(
       "div",
       h("h2", `${call.title}: ${call.member} v ${call.opponent}`),
       note(h("b", "It is your turn to bid for sides."), " Whoever gets the side gives the points to his opponent."),
       h("ul", call.bids.map(said)),
+      this.deadline(),
       this.fault && alarm(this.fault),
       this.choices(),
       this.answer && this.answer.view(),
       this.keys.view(),
+      server?.urls.home && h("p", el("a", { href: server.urls.home }, "Back to your page")),
     );
   }
 }

@@ -17,8 +17,8 @@ class Server {
   /** Counts what is sent, so that a status which was asked for earlier is not taken for news. */
   sendings = 0;
 
-  constructor({ mode, urls, status, new_key, teaches }) {
-    Object.assign(this, { keyless: mode === "keyless", urls, status, teaches, replacesKey: new_key === true });
+  constructor({ mode, urls, status, new_key, teaches, due }) {
+    Object.assign(this, { keyless: mode === "keyless", urls, status, teaches, due, replacesKey: new_key === true });
     this.clockLag = status ? status.now - Date.now() : 0;
   }
 

@@ -161,3 +161,26 @@ def test_a_game_that_is_lost_or_swapped_is_not_begun_again_or_counted(club):
     assert club.event()["finished"]
     pbem("event", "export", "host.toml", "cup", "-o", "export", status=1)
     assert "is missing" in pbem("audit", "export", status=1).stdout
+
+
+def test_a_leader_who_withdraws_keeps_his_place_and_is_not_the_champion(club):
+    club.add("ann", "bob")
+    club.new_event(f'format = "round-robin"\ncycles = 2\n{DUEL}')
+    club.run()
+    pbem("event", "rule", "host.toml", "cup", "--table=1", "--winner=ann", "--reason=Conceded.")
+    club.run()
+    sent, event = club.run(club.command("ann", "withdraw cup")), club.event()
+    assert [(each["member"], each["points"]) for each in event["standings"]] == [("ann", 2), ("bob", 2)]
+    assert event["champion"] == "bob"
+    assert "bob has won, since ann withdrew." in sent.about("final standings").to("bob").words
+    assert "cup is over, and bob has won." in sent.to("gm").words
+    assert "PASSED" in club.audit()
+
+
+def test_a_knockout_whose_final_both_lose_has_no_champion(club):
+    club.add("ann", "bob")
+    club.new_event(f'format = "knockout"\n{DUEL}')
+    club.run()
+    pbem("event", "rule", "host.toml", "cup", "--table=1", "--both-lose", "--reason=Neither came.")
+    assert "It is over, and nobody has won." in club.run().about("final standings").to("ann").words
+    assert (club.event()["finished"], club.event()["champion"]) == (True, None)

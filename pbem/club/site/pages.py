@@ -77,7 +77,8 @@ class PublicPages:
         club = self._club
         shared = {"root": "../" * depth, "host": club.host.file, "history": self._history, "served": self._served}
         shared |= {"words": words, "state": overview.state_in_words, "about": partial(overview.event_in_words, club)}
-        shared |= {"when": partial(briefly, time_zone=club.host.schedule("").time_zone), "now": self._now}
+        zone = club.host.schedule("").time_zone
+        shared |= {"when": partial(briefly, time_zone=zone), "time_zone": zone, "now": self._now}
         return render(None, f"club/{template}.html", **shared, **values).encode(errors="replace")
 
     def _index(self) -> bytes:
