@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.club import Game
+from tests.support.club import Game, pbem
 from tests.support.members import MailClub, bid, orders
 from tests.support.post import DAY, HOUR, MONDAY, reply
 
