@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pbem.judge.game import Game
-from pbem.judge.joining import invitation
 from pbem.protocol.documents import as_file
 from pbem.protocol.reports import open_report
 from pbem.storage import disk
@@ -113,8 +112,11 @@ def _write_turn(game: Game, turn: int, rendered: RenderedReports) -> None:
 
 def _write_invitations(game: Game) -> None:
     with game.store.reading():
-        position = game.position()
-        invitations = {seat: invitation(game, seat) for seat in position.invited}
+        position, invitations = game.position(), {}
+        for seat in position.invited:
+            from pbem.judge.joining import invitation  # slow to import, and seldom needed
+
+            invitations[seat] = invitation(game, seat)
     for seat in position.seats:
         page, file = (invitation_path(game.folder, seat, suffix) for suffix in (".html", ".json"))
         if seat not in invitations:

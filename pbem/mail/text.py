@@ -24,9 +24,11 @@ def part_text(data: bytes, charset: str) -> str:
     """Unicode is tried before the declared charset, which is often wrong, unless that would pass for ASCII."""
     if not data:  # of which the library would log a complaint
         return ""
+    unicode = [] if charset.lower().startswith(_SEVEN_BIT) else [json.detect_encoding(data)]
+    if unicode == ["utf-8"] and data.isascii():  # as the library would, which takes longer to import than a turn
+        return data.decode()
     from bs4.dammit import UnicodeDammit
 
-    unicode = [] if charset.lower().startswith(_SEVEN_BIT) else [json.detect_encoding(data)]
     return UnicodeDammit(data, user_encodings=[*unicode, charset, "cp1252", "latin-1"]).unicode_markup or ""
 
 

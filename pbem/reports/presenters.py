@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, TypedDict
+
+from pbem.rules.registry import offered
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the templates inside the package; a checkout keeps them beside it.
@@ -58,7 +59,7 @@ PLAIN = Presenter(TEMPLATES / "plain")
 @cache
 def presenter_for(rules_id: str | None) -> Presenter:
     """The one that is named for this `NAME.VERSION`, or else for all versions as `NAME`."""
-    points = entry_points(group="pbem.presenters")
+    points = offered().select(group="pbem.presenters")
     for name in (rules_id, rules_id.rpartition(".")[0]) if rules_id else ():
         if name in points.names:
             presenter: Presenter = points[name].load()

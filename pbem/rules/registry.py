@@ -1,16 +1,23 @@
 """Finds rulesets through the entry point group `pbem.rulesets`, whose names are rules ids: `NAME.VERSION`."""
 
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
 
 from pbem.errors import Refusal
 from pbem.rules.interface import AnyRuleset
 
 
 @cache
+def offered() -> EntryPoints:
+    """The rulesets and presenters of all packages. Listing them reads a file of each, so it is done once."""
+    points = entry_points()
+    return EntryPoints(point for group in ("pbem.rulesets", "pbem.presenters") for point in points.select(group=group))
+
+
+@cache
 def _installed() -> dict[str, dict[int, EntryPoint]]:
     found: dict[str, dict[int, EntryPoint]] = {}
-    for point in entry_points(group="pbem.rulesets"):
+    for point in offered().select(group="pbem.rulesets"):
         name, _, version = point.name.rpartition(".")
         if name and version.isdecimal():
             found.setdefault(name, {})[int(version)] = point

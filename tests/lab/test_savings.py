@@ -2,6 +2,7 @@
 
 import json
 import os
+import zlib
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -16,7 +17,8 @@ from pbem.cli.contents import CONTENTS
 from pbem.protocol.canon import MAX_INTEGER
 from pbem.protocol.documents import as_file
 from pbem.reports.compiled import template_cache
-from tests.support.club import finish, spawn
+from pbem.storage.blobs import pack, unpack
+from tests.support.club import Game, finish, spawn
 
 scalars = st.none() | st.booleans() | st.integers(-MAX_INTEGER, MAX_INTEGER) | st.text()
 values = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=10)
@@ -26,6 +28,13 @@ values = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(s
 def test_a_signed_file_is_written_as_pythons_json_would_write_it(value):
     document = {"value": value, "odd": ["\x7f\x00\\\u00e1\U0001f6a2", {}, []]}
     assert as_file(document) == json.dumps(document, indent=2).encode() + b"\n"
+
+
+@given(values)
+def test_a_stored_record_comes_back_as_it_was_even_with_a_lone_surrogate(value):
+    for document in ({"value": value, "large": 2**70}, {"value": value, "file": "caf\udce9.eml"}):
+        assert unpack(pack(document)) == document
+        assert json.loads(zlib.decompress(pack(document)[4:])) == document  # as release 0.1.0 reads it
 
 
 def test_the_contents_list_every_command_with_the_first_line_of_its_help():
@@ -44,6 +53,14 @@ def test_help_imports_no_command_and_none_of_the_slow_libraries():
     assert not {"pbem.cli.console", "pydantic", "jinja2", "cryptography", "sqlite3", "importlib.metadata"} & set(
         modules.split()
     )
+
+
+def test_resolving_a_turn_imports_neither_the_scenario_compiler_nor_the_interventions():
+    game = Game()
+    prelude = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    status, out, modules = finish(spawn("resolve", game.folder, "--force", prelude=prelude))
+    assert (status, "Resolved turn 1" in out) == (0, True)
+    assert not {"pbem.rules.ironclads.scenario_file", "pbem.judge.interventions", "babel"} & set(modules.split())
 
 
 class Counting(Environment):

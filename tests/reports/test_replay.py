@@ -164,7 +164,7 @@ def test_markup_in_a_title_a_name_press_or_a_reason_stays_text(scenario, ship, s
 def test_rules_with_no_presenter_and_no_way_to_lift_their_fog_are_replayed_through_each_seats_eyes(monkeypatch):
     offered = {name: getattr(IRONCLADS, name) for name in dir(IRONCLADS) if name[0] != "_" and name != "lifted_view"}
     monkeypatch.setattr("pbem.audit.findings.find_ruleset", lambda *_: SimpleNamespace(**offered))
-    monkeypatch.setattr(presenters, "entry_points", lambda group: EntryPoints())
+    monkeypatch.setattr(presenters, "offered", EntryPoints)
     forget_packages()
     try:
         pbem("replay", EXAMPLE, "-o", "story")

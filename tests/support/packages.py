@@ -36,5 +36,6 @@ def on_the_path(folder):
 
 
 def forget_packages():
+    registry.offered.cache_clear()
     for cached in (registry._installed, presenters.presenter_for, rendering._environment, words.words_for):
         cached.cache_clear()

@@ -1,13 +1,13 @@
 """Gathers all that an Ironclads report shows."""
 
 from functools import cached_property
+from typing import Any
 
 from pbem.reports.ironclads import chart, standings, summary
 from pbem.reports.ironclads.desk import choices
 from pbem.reports.ironclads.forecast import forecast
 from pbem.reports.ironclads.ground import Frame
 from pbem.reports.ironclads.playback import Playback, playback
-from pbem.reports.ironclads.preview import ScenarioPreview
 from pbem.reports.ironclads.read_back import read_back
 from pbem.reports.ironclads.ship_cards import (
     ShipCard,
@@ -115,6 +115,12 @@ def describe(view: View) -> Page:
     return Page(view)
 
 
+def _preview(file: Any, scenario: Any) -> object:
+    from pbem.reports.ironclads.preview import ScenarioPreview  # it brings in the whole scenario compiler
+
+    return ScenarioPreview(file, scenario)
+
+
 PRESENTER = Presenter(
     TEMPLATES / "ironclads",
     describe,
@@ -122,6 +128,6 @@ PRESENTER = Presenter(
     read_back=read_back,
     watched=watched,
     desk=choices,
-    preview=ScenarioPreview,
+    preview=_preview,
     forecast=forecast,
 )

@@ -1,6 +1,7 @@
 """Gathers all that a War at Sea report shows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from pbem.reports.presenters import TEMPLATES, Presenter
 from pbem.reports.war_at_sea.battles import Battle, battles
@@ -8,7 +9,6 @@ from pbem.reports.war_at_sea.chart import AtlanticChart, chart
 from pbem.reports.war_at_sea.counters import Row
 from pbem.reports.war_at_sea.desk import choices
 from pbem.reports.war_at_sea.fleets import Station, coming, last_known, losses, stations, unseen
-from pbem.reports.war_at_sea.preview import ScenarioPreview
 from pbem.reports.war_at_sea.read_back import read_back
 from pbem.reports.war_at_sea.score import ScoreTable, Sea, Track, ledger, seas, track
 from pbem.reports.war_at_sea.summary import asked, bid, date, headlines, log_book, whose_move
@@ -71,6 +71,12 @@ def describe(view: View) -> Page:
     )
 
 
+def _preview(file: Any, scenario: Any) -> object:
+    from pbem.reports.war_at_sea.preview import ScenarioPreview  # it brings in the whole scenario compiler
+
+    return ScenarioPreview(file, scenario)
+
+
 PRESENTER = Presenter(
     TEMPLATES / "war-at-sea",
     describe,
@@ -78,5 +84,5 @@ PRESENTER = Presenter(
     read_back=read_back,
     watched=watched,
     desk=choices,
-    preview=ScenarioPreview,
+    preview=_preview,
 )
