@@ -153,9 +153,9 @@ def test_commands_are_taken_as_people_type_them(club):
     assert "bob" not in club.ratings("ironclads")
 
 
-def test_a_drawn_game_is_not_listed_as_won(club):
+def test_a_drawn_game_is_not_shown_as_won(club):
     club.add("ann", "bob")
     club.run(club.command("ann", "offer angamos"), club.command("bob", "accept 1"))
     pbem("event", "rule", "host.toml", "game-1", "--table=1", "--tie", "--reason=Agreed.")
     club.run()
-    assert "It is over, and nobody has won." in pbem("event", "list", "host.toml").stdout
+    assert "It is over, and nobody has won." in pbem("event", "show", "host.toml", "game-1").stdout
