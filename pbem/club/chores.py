@@ -18,9 +18,9 @@ from pbem.host.outbox.resend import resend
 from pbem.host.run import cause_of
 from pbem.judge import interventions
 from pbem.judge.game import Game
-from pbem.judge.joining import NEW_KEY_REASON
 from pbem.judge.operation import operation
 from pbem.judge.status import game_status
+from pbem.protocol.records import NEW_KEY_REASON
 from pbem.storage.database import StoreError
 
 KINDS = ("address", "key", "link", "holiday", "stand-in", "erase")

@@ -15,8 +15,7 @@ from pbem.judge.recording import log_entry, reissue_reports
 from pbem.protocol.documents import INVITATION, digest, sign
 from pbem.protocol.invitations import OpenInvitation, open_invitation, read_join
 from pbem.protocol.keys import PublicKey
-
-NEW_KEY_REASON = "The player asked for a new key, and answered the invitation that was mailed to his address."
+from pbem.protocol.records import NEW_KEY_REASON
 
 
 def invitation(game: Game, seat: str, reply_to: str | None = None) -> OpenInvitation:

@@ -12,6 +12,8 @@ from pbem.reading.shapes import shaped
 
 MAX_SEATS = 64
 DECLARED = "declared"
+NEW_KEY_REASON = "The player asked for a new key, and answered the invitation that was mailed to his address."
+"""It is in stored logs, and the desk knows it too, so it cannot change."""
 PROTOCOL = 2
 """What a new game's genesis entry promises: every rewind is in every report, and no consent is kept past its turn."""
 
@@ -160,6 +162,11 @@ class Reseat(Entry):
     consent: dict[str, Any] | None
     voided: Hex32 | None = None
     """The digest of the seat's accepted orders, if it had any."""
+
+    @property
+    def is_said_to_be_asked_for(self) -> bool:
+        """By the seat's own player. Only the GM signs that, so it is a claim and no consent."""
+        return self.reason == NEW_KEY_REASON and bool(self.key) and not self.gm_holds and self.consent is None
 
 
 class Handover(Entry):

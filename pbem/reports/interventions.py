@@ -36,6 +36,9 @@ def describe(entry: Intervention, genesis: Genesis, side_names: Mapping[str, str
         outcome = words_for(genesis.rules_id).outcome(entry.declared, side_names)
         return _say("end", outcome=outcome, reason=entry.reason)
     before = [each for each in log if each.index < entry.index]
+    if isinstance(entry, Reseat) and entry.key and entry.is_said_to_be_asked_for:
+        asked = _say("asked_for", seat=entry.seat, fingerprint=fingerprint_of(entry.key))
+        return f"{asked} {_say('voided')}" if entry.voided else asked
     if isinstance(entry, Reseat):
         sentences = _reseat(entry, genesis, before)
     elif isinstance(entry, Rewind):

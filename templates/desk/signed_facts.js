@@ -36,7 +36,15 @@ function isImposed(seat, entry, log) {
   return imposed || isHeld;
 }
 
+const NEW_KEY_REASON = "The player asked for a new key, and answered the invitation that was mailed to his address.";
+
 function interventionInWords(entry, log) {
+  if (entry.kind === "seat" && entry.reason === NEW_KEY_REASON && entry.key && !entry.gm_holds && !entry.consent) {
+    return (
+      `The seat ${entry.seat} has a new key. The GM says that its player asked for one by mail or link. ` +
+      "The old key did not sign for it, so only that player can confirm this."
+    );
+  }
   if (entry.unconfirmed?.length) {
     return `The new GM forced turn ${entry.turn} WITHOUT fresh orders from ${listing(entry.unconfirmed)}.`;
   }

@@ -77,7 +77,7 @@ def test_a_receipt_that_a_change_of_key_voided_is_named_and_the_forced_close_is_
     game.resolve()
     assert game.checks() == HONEST
     public, own = verdict_of("audit", "public.jsonl"), verdict_of("verify", "kept/austria")
-    assert says(public, "interventions", "voided orders which he had accepted")
+    assert says(public, "interventions", "voided orders which the GM had accepted")
     assert says(own, "notes", f"revision {revision} from austria for turn 1", "VOIDED", "entry 2")
     for verdict in (public, own):
         assert says(verdict, "notes", "closed turn 1 without orders from austria, forcing it", "entry 2")

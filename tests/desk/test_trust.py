@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from pbem.protocol.documents import digest, sign
@@ -91,3 +92,15 @@ def test_a_seat_that_was_joined_with_another_key_than_this_browsers_is_flagged(t
     expect(tab.desk).not_to_contain_text("Overboard")
     tab.says("Checked in the signed data")
     assert tab.desk.get_by_role("alert").all_inner_texts() == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"), [([], "The GM says that its player asked for one"), (["--gm-holds"], "WITHOUT")]
+)
+def test_a_key_that_was_asked_for_is_told_as_the_gms_claim_unless_he_holds_it(tab, game, flags, words):
+    reason = "The player asked for a new key, and answered the invitation that was mailed to his address."
+    pbem("keygen", "new")
+    pbem("replace", "game", "--player=peru=new.pub", f"--reason={reason}", *flags)
+    tab.open_paper(game.report("chile"))
+    tab.says(words)
+    assert words in pbem("verify", game.report("chile")).stdout

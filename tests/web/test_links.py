@@ -106,7 +106,9 @@ def test_a_player_who_has_lost_his_key_gets_back_in_without_the_gm(club, server,
     assert "You have 12 days of holiday left" in ask(link).words
     entry = game.export()[-1]
     assert (entry["kind"], entry["key"]) == ("seat", Path("new.pub").read_text().strip())
-    assert "asked for a new key" in club.run().to("chile").words
+    told = club.run().to("chile").words
+    assert ("The GM says that its player asked for one" in told, "WITHOUT" in told) == (True, False)
+    assert "only that player can confirm this. That voided orders" in told
     assert game.audits()
     pbem("join", offer.saved("invitation.json"), "--key=third", "-o", "join.json")
     assert "has been used" in ask(link, Path("join.json")).json["error"]
