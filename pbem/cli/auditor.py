@@ -47,7 +47,12 @@ def show(report: Source, text: bool, output: Path | None) -> None:
 @click.command()
 @click.argument("files", metavar="FILE...", type=SOURCE, nargs=-1, required=True)
 @click.option(
-    "--key", "key_files", type=PATH, multiple=True, metavar="FILE", help="Your key, to check that it is the seat's."
+    "--key",
+    "key_files",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Your key or its code, to check that it is the seat's.",
 )
 @json_option
 def verify(files: tuple[Source, ...], key_files: tuple[Path, ...], as_json: bool) -> None:
@@ -61,11 +66,11 @@ def verify(files: tuple[Source, ...], key_files: tuple[Path, ...], as_json: bool
     """
     from pbem.audit.verification import verify as verify_papers
     from pbem.cli.paper_files import read_papers
-    from pbem.player.key_files import read_own_key
+    from pbem.player.key_files import name_of_key, read_own_key
 
     keys = []
     for file in key_files:
-        with about(file):
+        with about(name_of_key(file)):
             keys.append(read_own_key(file))
     read = read_papers(files)
     verdict = verify_papers(read.papers, keys, now(), read.damaged)
@@ -113,7 +118,7 @@ def audit(
     """
     from pbem.audit import exports
     from pbem.audit.verdict import Failure, Verdict
-    from pbem.cli.export_files import audit_files
+    from pbem.cli.export_files import audit_files, openable
     from pbem.cli.paper_files import read_papers
 
     if page and page.suffix.lower() in (".jsonl", ".eml", ".age", ".json"):
@@ -121,7 +126,10 @@ def audit(
     read = read_papers(kept, keep_damaged=True)
     folders = [file for file in files if (file / "event.json").is_file() or (file / "record.jsonl").is_file()]
     with workers(jobs, cluster) as parallel_map:
-        games = [file for file in files if file not in folders]
+        named = [file for file in files if file not in folders]
+        games = named if as_json else openable(named)  # a script counts on a line for each file
+        if not (games or folders):
+            raise SystemExit(1)
         verdicts, strays = audit_files(games, read.papers, parallel_map, key_file, send=cluster is not None)
         of_events: list[tuple[str, Verdict]] = []
         if folders:
@@ -143,7 +151,7 @@ def audit(
 
         deliver([verdict_page([(Path(name).name, verdict) for name, verdict in verdicts]).encode()], page)
         tell(f"The page is {page}")
-    if not all(verdict.passed for _, verdict in verdicts):
+    if games != named or not all(verdict.passed for _, verdict in verdicts):
         raise SystemExit(1)
 
 

@@ -31,6 +31,7 @@ def bid(
     from pbem.club.auction import Auction, Bid, read_call, side_named
     from pbem.mail.incoming import documents_in_file
     from pbem.mail.mime import MAX_MAIL_BYTES
+    from pbem.player.key_files import name_of_key
     from pbem.protocol.bids import in_points, read_points, sign_bid
     from pbem.protocol.documents import AUCTION
     from pbem.protocol.keys import PublicKey
@@ -45,7 +46,7 @@ def bid(
     half_points = None if points is None else read_points(points)
     auction.bid(wanted, half_points)
     if str(PublicKey.of(key := read_key(key_file))) != call.key:
-        raise Refusal(f"{key_file} is not the key that the club has for {call.member}")
+        raise Refusal(f"{name_of_key(key_file)} is not the key that the club has for {call.member}")
     deliver_signed(sign_bid(document, wanted, half_points, key), armor, output)
     if wanted and half_points is not None:
         tell(f"You bid {in_points(half_points)} to play {names[wanted]}.")

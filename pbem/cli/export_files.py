@@ -8,7 +8,7 @@ from pathlib import Path
 from pbem.audit import exports
 from pbem.audit.papers import Paper
 from pbem.audit.verdict import Failure, Verdict
-from pbem.cli.console import cause_of
+from pbem.cli.console import cause_of, tell
 from pbem.cli.escrows import deputys_key, escrow_in
 from pbem.cli.games import now
 from pbem.errors import Refusal
@@ -21,6 +21,19 @@ MAX_SENT_BYTES = 1024 * disk.MIB
 
 Export = Path | bytes | Failure
 """A file to be read as a stream; or its contents; or why they could not be had."""
+
+
+def openable(files: Sequence[Path]) -> list[Path]:
+    """Each of the others gets an error, since it says nothing of any game. A pipe opens once, so it is not tried."""
+    found = []
+    for file in files:
+        try:
+            if not file.is_fifo():
+                file.open("rb").close()
+            found.append(file)
+        except OSError as fault:
+            tell(f"pbem: {file}: {_unreadable(file, fault).cause}")
+    return found
 
 
 def audit_files(

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from pbem.protocol.canon import Document
     from pbem.protocol.keys import PrivateKey
 
-key_option = click.option("--key", "key_file", type=PATH, required=True, metavar="FILE", help="Your private key.")
+key_option = click.option(
+    "--key", "key_file", type=PATH, required=True, metavar="FILE", help="Your private key, or a browser's key code."
+)
 armor_option = click.option("--armor", is_flag=True, help="As a block to paste into a mail.")
 
 
@@ -228,9 +230,9 @@ def _join_club(value: object, key_file: Path, armor: bool, output: Path | None) 
 
 
 def _key_made_if_missing(file: Path) -> "PrivateKey":
-    from pbem.player.key_files import write_key_pair
+    from pbem.player.key_files import is_typed_code, write_key_pair
 
-    if not file.exists():
+    if not (file.exists() or is_typed_code(file)):
         write_key_pair(file)
         tell(f"Made the new key {file}. Keep it to yourself, and keep it safe: it signs your orders.")
     return read_key(file)
@@ -244,9 +246,9 @@ def deliver_signed(signed: "Document", armor: bool, output: Path | None) -> None
 
 
 def read_key(file: Path) -> "PrivateKey":
-    from pbem.player.key_files import read_private_key
+    from pbem.player.key_files import name_of_key, read_private_key
 
-    with about(file):
+    with about(name_of_key(file)):
         return read_private_key(file, lambda: click.prompt(f"Passphrase for {file}", hide_input=True, err=True))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pbem.errors import Refusal
+from pbem.player.key_codes import is_key_code, key_from_code
 from pbem.protocol.keys import PrivateKey, PublicKey, parse_private_key, private_key_file, private_keys_in
 from pbem.reading.addresses import address_for
 from pbem.reading.text import text_of_file
@@ -32,8 +33,20 @@ def write_key_pair(path: Path) -> PrivateKey:
     return key
 
 
+def is_typed_code(path: Path) -> bool:
+    """Whether a browser's key code stands in place of a file's name."""
+    return is_key_code(str(path)) and not path.exists()
+
+
+def name_of_key(path: Path) -> str:
+    """For a message, which must not repeat a secret."""
+    return "the key code" if is_typed_code(path) else str(path)
+
+
 def read_private_key(path: Path, passphrase: Callable[[], str] | None) -> PrivateKey:
-    return parse_private_key(_text_of(path), passphrase)
+    """An OpenSSH key, or a browser's code."""
+    text = str(path) if is_typed_code(path) else _text_of(path)
+    return key_from_code(text) if is_key_code(text) else parse_private_key(text, passphrase)
 
 
 def read_public_key(path: Path) -> PublicKey:
@@ -42,8 +55,10 @@ def read_public_key(path: Path) -> PublicKey:
 
 
 def read_own_key(path: Path) -> PublicKey:
-    """From either file of a pair. No passphrase hides the public half of a private key."""
-    text = _text_of(path, errors="replace")
+    """From either file of a pair, or a browser's code. No passphrase hides the public half of a private key."""
+    text = str(path) if is_typed_code(path) else _text_of(path, errors="replace")
+    if is_key_code(text):
+        return PublicKey.of(key_from_code(text))
     return next(filter(None, private_keys_in(text)), None) or PublicKey.parse(text)
 
 

@@ -184,3 +184,15 @@ def test_the_command_reads_an_export_as_windows_saves_it_and_fails_if_any_file_f
 def test_a_line_past_the_limit_is_refused_by_its_limit():
     Path("long.jsonl").write_bytes(b" " * (16 * 2**20 + 1))
     assert "16 MiB" in pbem("audit", "long.jsonl", status=1).stdout
+
+
+def test_a_file_that_cannot_be_opened_is_an_error_and_no_verdict_and_the_others_are_audited():
+    Game()
+    pbem("export", "game", "-o", "game.jsonl")
+    alone = pbem("audit", "absent.jsonl", "--html", status=1)
+    assert (alone.stdout, alone.stderr) == ("", "pbem: absent.jsonl: No such file or directory\n")
+    assert not Path("audit.html").exists()
+    among = pbem("audit", "absent.jsonl", "game", "game.jsonl", status=1)
+    assert (among.stdout.startswith("game.jsonl: PASSED"), "FAILED" in among.stdout) == (True, False)
+    assert ("absent.jsonl: No such file" in among.stderr, "game: this is a folder" in among.stderr) == (True, True)
+    assert json.loads(pbem("audit", "absent.jsonl", "--json", status=1).stdout)["passed"] is False

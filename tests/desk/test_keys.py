@@ -1,11 +1,12 @@
 """The player's key at the desk."""
 
+import json
 import subprocess
 from pathlib import Path
 
 from pbem.protocol.keys import PublicKey
 from tests.support.browser import PHONE
-from tests.support.club import Game, key_in, pbem, read_json, require
+from tests.support.club import Game, key_in, pbem, read_json, require, write_json
 
 
 def ssh_keygen(*args):
@@ -81,6 +82,27 @@ def test_a_key_moves_to_another_device_by_its_code_and_a_slip_is_caught(new_tab,
     phone.warns("has a slip in it")
     type_in(code.lower().replace("0", "o").replace("1", "l"))
     game.submit(phone.sign())
+
+
+def test_the_command_line_takes_a_browsers_key_code_typed_or_in_a_file_and_never_repeats_it(new_tab, game):
+    tab = new_tab().open(report := game.report("peru", suffix=".html"))
+    tab.load_key("peru")
+    tab.unfold("move it to another device")
+    tab.press("Show the key code")
+    code = tab.desk.locator(".desk-code").inner_text()
+    Path("code.txt").write_text(f"{code}\r\n", "utf-16")
+    draft = pbem("template", report).stdout
+    for key in (code, "code.txt", "".join(code.split()), code.lower().replace("0", "o").replace(" ", "-")):
+        assert "that the key of peru is your own" in pbem("verify", report, "--key", key).stdout
+        game.submit(write_json("orders.json", json.loads(pbem("sign", "-", "--key", key, stdin=draft).stdout)))
+    slip = code[:-1] + ("2" if code[-1] == "3" else "3")
+    for key, cause in ((code[:-1], "and this has 55"), (slip, "has a slip in it")):
+        for command in (("verify", report), ("sign", "-")):
+            said = pbem(*command, "--key", key, stdin=draft, status=1).stderr
+            assert (cause in said, code[:14] in said) == (True, False)
+    pbem("new", "other", "--scenario", "angamos", "--invite=peru=p@club.example", "--bot=chile")
+    joined = json.loads(pbem("join", "other/invitations/peru.html", "--key", code).stdout)
+    assert (joined["key"], Path(code).exists()) == (str(PublicKey.of(key_in("peru"))), False)
 
 
 def test_a_browser_that_will_not_export_a_key_signs_as_firefox_130_to_141_must(new_tab, game):

@@ -45,11 +45,13 @@ def test_an_error_does_not_wait_for_the_other_jobs():
 
 
 def test_an_audit_says_the_same_on_one_core_on_several_and_with_workers_started_afresh(exports):
-    alone = pbem("audit", *exports, "--jobs", 1, status=1).stdout
-    assert (alone.count("PASSED"), alone.count("FAILED")) == (1, 3)
+    result = pbem("audit", *exports, "--jobs", 1, status=1)
+    alone, errors = result.stdout, result.stderr
+    assert (alone.count("PASSED"), alone.count("FAILED"), errors.count("pbem: ")) == (1, 1, 2)
     assert "of 1 report against this history" in alone
     assert pbem("audit", *exports, "--jobs", 3, status=1).stdout == alone
-    assert finish(spawn("audit", *exports, "--jobs", 2, prelude=SPAWNING)) == (1, alone.replace("\n", os.linesep), "")
+    said = [each.replace("\n", os.linesep) for each in (alone, errors)]
+    assert finish(spawn("audit", *exports, "--jobs", 2, prelude=SPAWNING)) == (1, *said)
 
 
 def test_a_paper_too_deep_to_hand_to_a_worker_is_refused(exports):
