@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -79,21 +79,34 @@ def nightly(
     verbose = verbose or dry_run or sys.stdout.isatty()
     host = read_host(file)
     if not watch:
-        raise SystemExit(_run(host, dry_run, jobs, verbose))
+        raise SystemExit(_run(host, dry_run, jobs, verbose, _Messages()))
     pause: Callable[[int], None] = time.sleep
     if for_server:
         from pbem.web.runner import follow_server
 
         pause = follow_server()
+    messages = _Messages()
     while True:
         try:
-            _run(read_host(file), dry_run, jobs, verbose, patience=every if for_server else 0)
+            _run(read_host(file), dry_run, jobs, verbose, messages, patience=every if for_server else 0)
         except (Refusal, OSError) as fault:
-            tell(f"pbem: {cause_of(fault)}")
+            messages.of_a_run([f"pbem: {cause_of(fault)}"])
         pause(every)
 
 
-def _run(host: "Host", dry: bool, jobs: int | None, verbose: bool, patience: int = 0) -> int:
+class _Messages:
+    """Prints a state that lasts from run to run only when it begins."""
+
+    def __init__(self) -> None:
+        self._lasting: Sequence[str] = ()
+
+    def of_a_run(self, states: Sequence[str], news: Sequence[str] = ()) -> None:
+        for text in dict.fromkeys([*(each for each in states if each not in self._lasting), *news]):
+            tell(text)
+        self._lasting = states
+
+
+def _run(host: "Host", dry: bool, jobs: int | None, verbose: bool, messages: _Messages, patience: int = 0) -> int:
     from pbem.host import nightly
 
     club: nightly.ClubMaker | None = None
@@ -106,12 +119,10 @@ def _run(host: "Host", dry: bool, jobs: int | None, verbose: bool, patience: int
             host, say if verbose else lambda line: None, dry=dry, jobs=jobs, patience=patience, club=club
         )
     except nightly.Busy as busy:
-        if verbose:
-            tell(f"Nothing to do: {busy}.")
+        messages.of_a_run([f"Nothing to do: {busy}."] if verbose else [])
         return 0
-    shown = [*result.ongoing, *result.news] if verbose else [] if result.mailed else result.news
-    for text in dict.fromkeys(alert.text for alert in shown):
-        tell(text)
+    news = result.news if verbose or not result.mailed else []
+    messages.of_a_run([alert.text for alert in result.ongoing if verbose], [alert.text for alert in news])
     if dry:
         tell("This was a dry run: nothing was changed.")
     return int(any(alert.failure for alert in result.ongoing))

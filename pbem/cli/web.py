@@ -28,7 +28,7 @@ def serve(file: Path, every: int, jobs: int | None, verbose: bool) -> None:
     from urllib.parse import urlsplit
 
     from pbem.host.ownership import claim_games
-    from pbem.host.web_check import listening_socket
+    from pbem.host.web_check import listening_socket, port_warning
     from pbem.web.app import create_app
     from pbem.web.runner import Runner
     from pbem.web.server import log_to_stderr, web_server
@@ -43,6 +43,8 @@ def serve(file: Path, every: int, jobs: int | None, verbose: bool) -> None:
     with listening_socket(*web.listen) as listener, Runner([*flags, "--", str(file)]) as runner:
         server = web_server(create_app(Site(host, runner.wake, every)), listener, urlsplit(web.url).path, web.proxy)
         tell(f"Listening on port {web.listen[1]} of {web.listen[0]}, for {web.url}")
+        if astray := port_warning(web):
+            tell(f"Warning: {astray}.")
         server.run()
 
 

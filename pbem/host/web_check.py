@@ -1,6 +1,7 @@
 """Tries a host's web settings: the port, and, once the server runs, the way to it from its public address."""
 
 import json
+import re
 import socket
 from collections.abc import Iterator
 from http.client import HTTPException
@@ -51,10 +52,24 @@ def warnings(host: Host) -> Iterator[str]:
             "Players with only a phone have no way to play. Give [web] a public https `url` and run `pbem serve`, "
             "or put the page from `pbem desk` on an https host and name it as `desk`"
         )
+    if web and (astray := port_warning(web)):
+        yield astray
     if web and is_public and not web.proxy:
         yield "web.proxy is not set, so all visitors seem to come from the proxy, and share one limit on unknown links"
     if web and not is_this_machine(web.listen[0]):
         yield f"web.listen is {web.listen[0]}, which other machines may reach without https"
+
+
+def port_warning(web: Web) -> str | None:
+    """If links lead to a port of this machine on which neither the server nor a proxy is said to listen."""
+    url, own = urlsplit(web.url), web.listen[1]
+    linked = int(found[1]) if (found := re.search(r":(\d+)$", url.netloc)) else 80  # `url.port` may raise
+    if url.scheme != "http" or not is_this_machine(url.hostname or "") or web.proxy or linked == own:
+        return None
+    return (
+        f"Links lead to {web.url}, but the server listens on port {own}. Unless a proxy joins the two, give "
+        "web.url and web.listen the same port"
+    )
 
 
 def _health(url: str, opener: OpenerDirector) -> bool:

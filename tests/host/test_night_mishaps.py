@@ -103,6 +103,22 @@ def test_watch_keeps_running_and_outlives_a_spoilt_host_file(club, game, monkeyp
     assert "not valid TOML" in club.result.stderr
 
 
+def test_watch_prints_a_lasting_fault_once_and_again_if_it_comes_back(club, game, monkeypatch):
+    def naps():
+        for _ in range(2):
+            yield from (None, None)
+            yield Path("host.toml").write_text("nonsense")
+            yield None
+            yield club.configure(tables=astray)
+        raise KeyboardInterrupt
+
+    club.configure(tables=(astray := '[game.nonesuch]\ndays = "daily"'))
+    nap = naps()
+    monkeypatch.setattr("time.sleep", lambda seconds: next(nap))
+    club.run(flags=["--watch", "--verbose"], status=1)
+    assert [club.result.stderr.count(each) for each in ("[game.nonesuch]", "not valid TOML")] == [3, 2]
+
+
 @pytest.mark.parametrize("spoilt", ["game.db", "gm.key"])
 def test_a_broken_game_stops_no_other_and_its_mail_is_kept_for_it(club, game, spoilt):
     other = club.game(name="other")

@@ -57,6 +57,19 @@ def test_host_check_warns_when_phones_have_no_way_to_play(club):
     assert "use https" in pbem("host", "check", "host.toml", status=1).stderr
 
 
+def test_host_check_warns_when_local_links_miss_the_servers_port(club):
+    with listening_socket("127.0.0.1", 0) as free:
+        port = free.getsockname()[1]
+    for settings, warns in [
+        (f'url = "http://127.0.0.1:{port}"', False),
+        ('url = "http://127.0.0.1:9"', True),
+        ('url = "http://localhost"', True),
+        ('url = "http://localhost"\nproxy = "127.0.0.1"', False),
+    ]:
+        club.configure(tables=f"[web]\nlisten = {port}\n{settings}")
+        assert (f"the server listens on port {port}" in pbem("host", "check", "host.toml").stderr) == warns
+
+
 def test_web_settings_may_be_typed_loosely(club):
     club.configure(tables='[Web]\nURL = " HTTPS://Club.Example/Naval/ "\nlisten = "[::1]:81"\nnew-keys = "no"')
     web = Host.read(Path("host.toml")).file.web

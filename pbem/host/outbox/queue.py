@@ -33,7 +33,8 @@ class QueuedMail:
         return _CALLED.get(self.kind, self.kind)
 
     def __str__(self) -> str:
-        return f"the {self.what} mail{f' of {self.folder}' if self.folder else ''} to {self.recipient}"
+        whose = f" of {self.folder}" if self.folder and self.kind != "club" else ""
+        return f"the {self.what} mail{whose} to {self.recipient}"
 
 
 @dataclass(frozen=True, slots=True)
