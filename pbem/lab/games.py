@@ -1,12 +1,12 @@
 """Bot games through the referee: real rules, dice and views, with no signatures or commitments."""
 
 import hashlib
-import random
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from pbem.errors import Refusal
+from pbem.lab.chance import QuickRandom
 from pbem.lab.counts import Counts
 from pbem.parallel.processes import ParallelMap
 from pbem.protocol.dice import TurnDice
@@ -70,7 +70,7 @@ def play_out(referee: Referee, bots: Mapping[str, Bot], seed: str) -> tuple[Outc
     """One game, with a bot for each seat."""
     ruleset = referee.ruleset
     turn_stats = ruleset.toll if isinstance(ruleset, Tolled) else None
-    chances = {seat: random.Random(f"{seed}/{seat}") for seat in bots}
+    chances = {seat: QuickRandom(f"{seed}/{seat}") for seat in bots}
     table, stats = referee.set_up(), list[Toll]()
     while table.outcome is None and len(stats) < referee.scenario["max_turns"]:
         files = {seat: {"orders": bots[seat](table.views[seat], chances[seat])} for seat in table.awaiting}

@@ -1,7 +1,9 @@
 """Labelled dice. A key and a label fix a group of dice, so one more roll shifts no other."""
 
-import hmac
 from typing import Literal, Protocol, TypedDict
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 
 Stream = Literal["open", "sealed"]
 
@@ -25,10 +27,20 @@ class Dice(Protocol):
 
 
 def labelled_dice(key: bytes, label: str, count: int) -> list[int]:
+    return _rolled(_keyed(key), label, count)
+
+
+def _keyed(key: bytes) -> HMAC:
+    """Keying takes twice as long as hashing a label, so a stream is keyed once and copied for each group."""
+    return HMAC(key, SHA256())
+
+
+def _rolled(keyed: HMAC, label: str, count: int) -> list[int]:
     dice, index = b"", 0
     while len(dice) < count:
-        block = hmac.digest(key, label.encode() + b"\0" + index.to_bytes(4), "sha256")
-        dice += block.translate(_FACES, _UNFAIR)
+        block = keyed.copy()
+        block.update(label.encode() + b"\0" + index.to_bytes(4))
+        dice += block.finalize().translate(_FACES, _UNFAIR)
         index += 1
     return list(dice[:count])
 
@@ -37,26 +49,26 @@ class TurnDice:
     """The dice of one turn, from the key of each stream."""
 
     def __init__(self, open_key: bytes, sealed_key: bytes) -> None:
-        self._keys = {"open": open_key, "sealed": sealed_key}
+        self._streams = {"open": _keyed(open_key), "sealed": _keyed(sealed_key)}
         self._used: set[str] = set()
 
     def roll(self, stream: Stream, label: str, count: int) -> list[int]:
         if label in self._used:
             raise ValueError(f"the dice label {label!r} was used twice in one turn")
         self._used.add(label)
-        return labelled_dice(self._keys[stream], label, count)
+        return _rolled(self._streams[stream], label, count)
 
 
 class OpenDice:
     """The open stream alone, as a player can roll it again."""
 
     def __init__(self, key: bytes) -> None:
-        self._key = key
+        self._stream = _keyed(key)
 
     def roll(self, stream: Stream, label: str, count: int) -> list[int]:
         if count > MOST_DICE_IN_A_GROUP:  # the count comes from a report, and must not stall its reader
             raise ValueError(f"{count} dice in one group")
-        return labelled_dice(self._key, label, count)
+        return _rolled(self._stream, label, count)
 
 
 class NoDice:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import zlib
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +15,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from pbem import cli
 from pbem.cli.contents import CONTENTS
+from pbem.lab.chance import QuickRandom
 from pbem.protocol.canon import MAX_INTEGER
 from pbem.protocol.documents import as_file
 from pbem.reports.compiled import template_cache
@@ -35,6 +37,21 @@ def test_a_stored_record_comes_back_as_it_was_even_with_a_lone_surrogate(value):
     for document in ({"value": value, "large": 2**70}, {"value": value, "file": "caf\udce9.eml"}):
         assert unpack(pack(document)) == document
         assert json.loads(zlib.decompress(pack(document)[4:])) == document  # as release 0.1.0 reads it
+
+
+@given(st.integers(), st.lists(st.integers(1, 2**62)))
+def test_the_labs_bots_draw_the_numbers_that_pythons_own_generator_would(seed, sizes):
+    def drawn(chance):
+        return [(chance.choice(range(size)), chance.randint(-3, size)) for size in sizes]
+
+    assert drawn(QuickRandom(seed)) == drawn(random.Random(seed))
+
+
+def test_a_bot_that_draws_from_nothing_fails_and_does_not_hang():
+    with pytest.raises(IndexError):
+        QuickRandom().choice([])
+    with pytest.raises(ValueError, match="from 1 to 0"):
+        QuickRandom().randint(1, 0)
 
 
 def test_the_contents_list_every_command_with_the_first_line_of_its_help():

@@ -23,9 +23,10 @@ def air_strikes(action: Action) -> None:
             if present := [ship for ship in carriers if ship.place == zone]:
                 from_carriers += _carrier_strikes(action, side, zone, present)
         shots += from_carriers + _land_strikes(action, side, [shot.target for shot in from_carriers])
+    struck = {shot.target.place for shot in shots}
     for place in (*action.board.zones, *action.board.bases):
-        if there := [shot for shot in shots if shot.target.place == place]:
-            fire(action, place, "air", 1, there)
+        if place in struck:
+            fire(action, place, "air", 1, [shot for shot in shots if shot.target.place == place])
 
 
 def _targets(action: Action, side: Side, place: str, struck: list[Ship]) -> list[Ship]:

@@ -146,7 +146,9 @@ class Board:
         """Likewise."""
 
     def name_of(self, place: str) -> str:
-        return self.zones[place]["name"] if place in self.zones else self.bases[place]["name"]
+        """As it stands in a sentence. The released maps give the article of every place but one."""
+        name = self.zones[place]["name"] if place in self.zones else self.bases[place]["name"]
+        return "the USA" if name == "USA" else name
 
     def is_refuge(self, place: str) -> bool:
         return place in self.bases and self.bases[place]["side"] == "refuge"

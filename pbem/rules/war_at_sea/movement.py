@@ -32,11 +32,20 @@ def sailings(state: State, side: Side, lines: Sequence[Sail]) -> dict[str, tuple
     ways = [(place_named(board, line.to), line.via and place_named(board, line.via)) for line in lines]
     for index, ship in by_name + by_class:
         to, via = ways[index]
-        if ship.name not in found and (legal := [route for route in routes(state, ship) if route.to == to]):
-            # Ships of a class may lie in different bases, so for them `via` is only a preference.
-            preferred = [route for route in legal if route.via == via] if via else legal
-            found[ship.name] = index, (preferred or legal)[0]
+        if (name := ship.name) not in found and (route := _route_for(state, ship, to, via)):
+            found[name] = index, route
     return found
+
+
+def _route_for(state: State, ship: Ship, to: str | None, via: str | None) -> Route | None:
+    """Ships of a class may lie in different bases, so for them `via` is only a preference."""
+    first = None
+    for route in routes(state, ship):
+        if route.to == to:
+            if not via or route.via == via:
+                return route
+            first = first or route
+    return first
 
 
 def move(action: Action, side: Side, lines: Sequence[Sail], *, u_boats_later: bool = False) -> None:

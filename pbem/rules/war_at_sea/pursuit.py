@@ -38,6 +38,8 @@ class GroupEngagement(Engagement):
         return fight
 
     def _unengaged(self, side: Side) -> list[Ship]:
+        if not self.groups:
+            return self._ships(side, "ready")
         chasing = [ship for group in self.groups for ship in group.pursuers]
         return [ship for ship in self._ships(side, "ready") if ship not in chasing]
 
@@ -45,7 +47,8 @@ class GroupEngagement(Engagement):
         """A pursuer fires only at her own group, but the ships that stayed behind can still fire at her."""
         action, zone = self.action, self.zone
         for side in SIDES:
-            yield from gunfire(action, zone, self._unengaged(side), self._ships(ENEMY[side], "ready", "disabled"))
+            if firers := self._unengaged(side):
+                yield from gunfire(action, zone, firers, self._ships(ENEMY[side], "ready", "disabled"))
         for group in self.groups:
             pursuers = [ship for ship in group.pursuers if ship.status == "ready"]
             shots = list(gunfire(action, zone, pursuers, group.ships, chasing=True))

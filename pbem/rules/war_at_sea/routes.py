@@ -10,9 +10,9 @@ def routes(state: State, ship: Ship) -> list[Route]:
     known, key = state.board.routes, (ship.unit["nation"], ship.unit["kind"], ship.place, state.game_turn == 1)
     if (found := known.get(key)) is None:
         found = known[key] = _routes_on_an_open_sea(state, ship)
-    control = state.control
+    control, enemy = state.control, ENEMY[ship.side]
     if state.board.switches.second_zone_unless_enemy_holds_first:
-        return [route for route in found if route.via is None or control[route.via] != ENEMY[ship.side]]
+        return [route for route in found if route.via is None or control[route.via] != enemy]
     return [route for route in found if route.via is None or control[route.via] == ship.side]
 
 

@@ -26,7 +26,9 @@ def gunfire(
     action: Action, zone: str, firers: Sequence[Ship], enemies: Sequence[Ship], *, chasing: bool = False
 ) -> Iterator[Shot]:
     """One side's shots in a round."""
-    if not (action.switches.screening and firers and enemies):
+    if not (firers and enemies):
+        return iter(())
+    if not action.switches.screening:
         return volley(action, zone, firers, enemies, chasing=chasing)
     own, theirs = (action.zone_orders(ships[0].side, zone) for ships in (firers, enemies))
     silent, screened = _holding(action, own, firers), _holding(action, theirs, enemies)

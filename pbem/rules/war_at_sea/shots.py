@@ -24,9 +24,13 @@ class Shot(NamedTuple):
 
 def roll_shot(dice: int, bonus: int, roll: Callable[[str, int], list[int]]) -> tuple[bool, int]:
     """Whether the target is disabled, and the damage: each 6 earns a die, whose value that is."""
-    faces = [die + bonus for die in roll("attack", dice)]
-    hits = len([face for face in faces if face >= HITS])
-    return DISABLES in faces, sum(roll("damage", hits)) if hits else 0
+    disabled, hits = False, 0
+    for die in roll("attack", dice):
+        if die + bonus >= HITS:
+            hits += 1
+        elif die + bonus == DISABLES:
+            disabled = True
+    return disabled, sum(roll("damage", hits)) if hits else 0
 
 
 def sinks(damage: int, defence: int) -> bool:

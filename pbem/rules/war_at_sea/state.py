@@ -92,10 +92,17 @@ class Ship:
 
     @classmethod
     def of(cls, board: Board, sheet: ShipSheet) -> "Ship":
-        unit, side, place, home = board.units[sheet["name"]], sheet["side"], sheet["place"], sheet["home"]
-        ship = cls(unit, side, place, home, sheet["damage"], sheet["status"], sheet["sailed"], sheet["deployment"])
-        ship.was_disabled = sheet.get("was_disabled", False)
-        return ship
+        return cls(
+            board.units[sheet["name"]],
+            sheet["side"],
+            sheet["place"],
+            sheet["home"],
+            sheet["damage"],
+            sheet["status"],
+            sheet["sailed"],
+            sheet["deployment"],
+            "was_disabled" in sheet and sheet["was_disabled"],
+        )
 
 
 class Contact(TypedDict):
@@ -191,7 +198,8 @@ class State:
 
     def movers(self, side: Side) -> list[Ship]:
         """The ships that this movement turn takes orders for."""
-        return [ship for ship in self.fleet(side) if self.phase != "u-boat-movement" or not ship.on_surface]
+        fleet = self.fleet(side)
+        return [ship for ship in fleet if not ship.on_surface] if self.phase == "u-boat-movement" else fleet
 
     def speed(self, ship: Ship) -> int:
         return speed_of(self.board, ship.unit, ship.damage)

@@ -40,7 +40,10 @@ def first_choice(preferences: Preferences, targets: Sequence[Ship]) -> list[Ship
 
 def pick(preferences: Preferences, targets: Sequence[Ship], drawn: Mapping[Ship, int]) -> Ship:
     """`drawn` is the dice already aimed at each. A preferred group shares them evenly; doctrine, by worth."""
-    if group := first_choice(preferences, targets):
+    group = first_choice(preferences, targets)
+    if len(group or targets) == 1:
+        return (group or targets)[0]
+    if group:
         return min(group, key=lambda ship: (drawn.get(ship, 0), -worth(ship)))
     return max(targets, key=lambda ship: worth(ship) * 60 // (2 + drawn.get(ship, 0)))
 
@@ -51,7 +54,7 @@ def gunnery_bonus(board: Board, ship: Ship) -> int:
 
 
 def preferences_of(ship: Ship, lines: Sequence[Fire]) -> Preferences:
-    return [group for line in lines if is_meant(ship.unit, line.ships) for group in line.at]
+    return [group for line in lines if is_meant(ship.unit, line.ships) for group in line.at] if lines else ()
 
 
 def volley(

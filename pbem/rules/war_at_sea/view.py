@@ -33,14 +33,14 @@ class View(Situation):
 
 def view(state: State, events: Sequence[Witnessed], seat: str) -> View:
     side: Side = "allies" if seat == "allies" else "axis"
-    seen = state.contacts[side]
+    seen, fog = state.contacts[side], state.board.fog
     return {
         **state.situation(),
         "side": side,
         "scenario": state.board.plan,
         "score": state.score,
         "control": state.control,
-        "ships": [ship.sheet() for ship in state.ships if ship.side == side or not state.board.fog],
+        "ships": [ship.sheet() for ship in state.ships if ship.side == side or not fog],
         "contacts": [seen[name] for name in state.board.units if name in seen],
         "reconnaissance": _reconnaissance(state) if side == "axis" else [],
         "battle_orders": state.battle_orders.get(side),
@@ -52,8 +52,8 @@ def _reconnaissance(state: State) -> list[Count]:
     """It holds from the Allies' move until the first shot, for nothing moves them in between."""
     if state.phase not in ("axis-movement", "u-boat-movement", "battle") or state.paused:
         return []
-    order = list(state.board.zones)
-    at_sea = Counter((order.index(ship.place), ship.kind) for ship in state.fleet("allies") if ship.place in order)
+    zones, order = state.board.zones, list(state.board.zones)
+    at_sea = Counter([(order.index(ship.place), ship.kind) for ship in state.fleet("allies") if ship.place in zones])
     return [{"zone": order[zone], "kind": kind, "ships": ships} for (zone, kind), ships in sorted(at_sea.items())]
 
 
