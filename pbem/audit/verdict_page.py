@@ -32,8 +32,10 @@ class LuckPlot:
     points: list[LuckPoint]
 
 
-def verdict_page(verdicts: Sequence[tuple[str, Verdict]]) -> str:
-    """Each verdict comes with the name of its file."""
+def verdict_page(
+    verdicts: Sequence[tuple[str, Verdict]], template: str = "audit/page.html", /, **values: object
+) -> str:
+    """Each verdict comes with the name of its file. Another template extends the usual one."""
     shown = []
     for name, verdict in verdicts:
         sides = [] if verdict.failure else sorted(verdict.luck.items())
@@ -50,7 +52,7 @@ def verdict_page(verdicts: Sequence[tuple[str, Verdict]]) -> str:
                 "reach": max(1, math.ceil(reach)),
             }
         )
-    return render(None, "audit/page.html", verdicts=shown)
+    return render(None, template, verdicts=shown, **values)
 
 
 def _plot(name: str, luck: Luck, last_turn: int) -> LuckPlot:

@@ -82,8 +82,17 @@ class Chapter:
     undone_in: int | None
 
 
+@dataclass(frozen=True, slots=True)
+class WayOut:
+    """A link on every page, to the site that the replay is part of."""
+
+    label: str
+    path: str
+    """From the replay's folder."""
+
+
 class Book:
-    def __init__(self, story: Story) -> None:
+    def __init__(self, story: Story, way_out: WayOut | None = None) -> None:
         self._story, self._seats, self._last = story, story.genesis.seats, len(story.scenes) - 1
         self.mark = f'<meta name="pbem-replay" content="{story.game}">'
         """Near the top of every page."""
@@ -96,6 +105,7 @@ class Book:
             "mark": Markup(self.mark),
             "all_eyes": self._eyes,
             "last_turn": self._last,
+            "way_out": way_out,
             "script": Markup(script),
             "script_digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         }

@@ -80,6 +80,7 @@ def test_no_public_page_has_an_address_a_secret_or_what_the_fog_hides_and_no_lin
     assert not any(name in files["games/cup/r2-t1/index.html"] for name in ships)
     assert all(name in files["games/game-1/r1-t1/watch.html"] for name in ships)
     assert "Turn 2 takes orders from" in files["games/cup/r2-t1/index.html"]
+    assert '<a href="../index.html">The game' in files["games/cup/r1-t1/replay/index.html"]
     assert "PASSED" in files["games/cup/r1-t1/verdict.html"].upper()
     assert "PASSED" in pbem("audit", "site/games/cup/r1-t1/export.jsonl").stdout
     assert "The rating after each game: 5000, 5100" in files["members/bob.html"] + files["members/cal.html"]

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pbem.reports.presenters import TEMPLATES
-from pbem.web.play.lessons import _catalogue
+from pbem.web.play.lessons import _catalogue, lessons_after
 from tests.support.browser import PHONE, chromium
 from tests.support.club import ROOT, Game, finish, pbem, spawn
 from tests.support.web import ask, begin, playing
@@ -44,10 +44,14 @@ def test_a_game_is_taught_left_resumed_and_ends_with_its_audit_and_replay():
         game = urljoin(menu, re.search(r'href="([^"]*)">Resume', listed.text)[1])
         assert ask(game, draft_at(game, resign=True)).status == 200
         ways_on = dict(each[::-1] for each in re.findall(r'href="([^"]*)">(The audit|The replay)', ask(game).text))
-        assert "PASSED the full audit" in ask(urljoin(menu, ways_on["The audit"])).text
+        audit = ask(urljoin(menu, ways_on["The audit"])).text
+        assert all(each in audit for each in ("PASSED the full audit", "<h2>Luck</h2>", ">All games</a>"))
         own = urljoin(menu, ask(urljoin(menu, ways_on["The replay"])).headers["Location"])
         assert "“you” means Peru" in ask(own).text
         index = urljoin(own, "../index.html")
+        assert [urljoin(each, re.search(r'href="([^"]*)">All games', ask(each).text)[1]) for each in (own, index)] == [
+            menu
+        ] * 2
         first = ask(urljoin(index, re.search(r'rel="next" href="([^"#]*)', ask(index).text)[1]))
         assert (first.status, "script-src 'sha256-" in first.headers["Content-Security-Policy"]) == (200, True)
         assert "Finished games" in ask(menu).text
@@ -105,6 +109,24 @@ def test_in_a_browser_the_menu_begins_a_game_and_the_suggested_orders_play_a_tur
         page.get_by_role("button", name="Suggest orders").tap()
         page.get_by_role("button", name="Send", exact=True).tap()
         expect(page).to_have_title(re.compile("Chile, turn 1$"))
+
+
+def test_on_a_phone_the_menu_leads_straight_to_either_game_and_keeps_a_saved_games_words_apart():
+    with playing("angamos", "lissa", "yalu", "war-at-sea") as menu, chromium() as browser:
+        begin(menu)
+        page = browser.new_page(**PHONE)
+        page.goto(menu)
+        expect(page.locator(".served-call")).to_contain_text("Angamos, 1879. You play Peru", use_inner_text=True)
+        expect(war := page.get_by_role("form", name="War at Sea")).not_to_be_in_viewport()
+        page.get_by_role("link", name="War at Sea").tap()
+        expect(war).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("ships", "is_given"), [(1, False), (2, True)])
+def test_a_lone_ship_gets_no_lesson_on_divisions(ships, is_given):
+    view = {"events": [], "ships": [{}] * ships}
+    reports = [{"seat": "peru", "turn": turn, "log": [], "view": view} for turn in range(3)]
+    assert ("Divisions" in [each.title for each in lessons_after(reports, "ironclads", 2)]) == is_given
 
 
 def test_every_lesson_is_about_an_event_a_phase_or_a_button_that_exists():

@@ -11,9 +11,10 @@ from pbem.club import games
 from pbem.club.club import Club
 from pbem.club.competition import Fixture
 from pbem.club.site.pages import PublicPages, game_folder, is_published
+from pbem.club.words import say
 from pbem.errors import Refusal
 from pbem.judge.export import export
-from pbem.reports.replay import Book
+from pbem.reports.replay import Book, WayOut
 from pbem.storage import disk
 
 EXPORT, VERDICT, REPLAY = "export.jsonl", "verdict.html", "replay"
@@ -58,7 +59,8 @@ def publish_game(club: Club, fixture: Fixture, site: Path) -> None:
     _write(folder / VERDICT, verdict_page([(EXPORT, verdict)]).encode())
     if verdict.passed:
         with told():
-            for name, page in Book(story_of(io.BufferedReader(io.BytesIO(data)))).pages():
+            way_out = WayOut(say("site", "to_the_game"), "../index.html")
+            for name, page in Book(story_of(io.BufferedReader(io.BytesIO(data))), way_out).pages():
                 _write(folder / REPLAY / name, page.encode())
     _write(folder / _DONE, str(fixture.head).encode())
 

@@ -11,8 +11,9 @@ from pathlib import Path
 from flask import Blueprint, Flask, Response, abort, current_app, redirect, request, url_for
 from werkzeug import Response as Redirect
 
-from pbem.audit import exports, wording
+from pbem.audit import exports
 from pbem.audit.story import story_of, told
+from pbem.audit.verdict_page import verdict_page
 from pbem.errors import Refusal
 from pbem.judge.export import export
 from pbem.judge.game import STORE_FILE, Game, open_game, peek_at_game
@@ -21,12 +22,13 @@ from pbem.player.drafts import bot_draft
 from pbem.protocol.reports import open_report
 from pbem.referee.turn import Referee
 from pbem.reports.rendering import render
-from pbem.reports.replay import Book, Eyes
+from pbem.reports.replay import Book, Eyes, WayOut
 from pbem.rules.styles import USUAL_STYLE
 from pbem.web.answers import as_json, message, new_app, page, posted_document, say
 from pbem.web.play import games
 from pbem.web.play.games import Person
 from pbem.web.play.lessons import lessons_after
+from pbem.web.play.menu import shelves
 from pbem.web.seat_facts import SeatFacts
 from pbem.web.served_pages import report_of, report_page, served
 
@@ -82,7 +84,7 @@ def _game(name: str, *, writes: bool = False) -> Iterator[tuple[Game, Person]]:
 def menu() -> Response:
     settings = _settings()
     saved = games.saved_games(settings.folder)
-    values = {"battles": settings.battles, "saved": saved, "known": {each.ruleset for each in saved}}
+    values = {"shelves": shelves(settings.battles), "saved": saved, "known": {each.ruleset for each in saved}}
     return page("web/play_menu.html", **values, folder=settings.folder, url_for=url_for)
 
 
@@ -170,8 +172,7 @@ def record(name: str) -> Response:
 @routes.get("/game/<name>/audit")
 def audit(name: str) -> Response:
     verdict, _ = exports.audit(_stream(_record_of(name)))
-    lines = list(wording.in_words("The game", verdict))
-    return page("web/play_audit.html", name=name, lines=lines, url_for=url_for)
+    return served(verdict_page([(name, verdict)], "web/play_audit.html", name=name, url_for=url_for).encode(), None)
 
 
 @routes.get("/game/<name>/replay")
@@ -203,6 +204,6 @@ def _stream(data: bytes) -> io.BufferedReader:
 
 @lru_cache(maxsize=1)
 def _replay_of(record: bytes) -> dict[str, bytes]:
-    book = Book(story_of(_stream(record)))
+    book = Book(story_of(_stream(record)), WayOut(say("all_games"), "../../../"))
     with told():
         return {name: text.encode() for name, text in book.pages()}

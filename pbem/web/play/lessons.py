@@ -19,6 +19,8 @@ class Lesson:
     """The first with whose report it may be given."""
     version: int = 1
     """The first version of the rules of which it is true."""
+    ships: int = 0
+    """The fewest that the seat's view must have."""
     event: str | None = None
     """The code of an event that the view must have."""
     phase: str | None = None
@@ -26,7 +28,8 @@ class Lesson:
 
     def fits(self, turn: int, view: Document, awaited: bool) -> bool:
         has_event = self.event is None or any(event.get("code") == self.event for event in view["events"])
-        return turn >= self.turn and has_event and (self.phase is None or (awaited and view.get("phase") == self.phase))
+        in_phase = self.phase is None or (awaited and view.get("phase") == self.phase)
+        return turn >= self.turn and has_event and in_phase and (not self.ships or len(view["ships"]) >= self.ships)
 
 
 def lessons_after(reports: Iterable[Document], ruleset: str, version: int) -> list[Lesson]:
