@@ -150,15 +150,16 @@ class OrderForm {
   }
 
   reading(paper, checked) {
+    const forecast = this.forecast(paper.orders);
     return h(
       "div",
-      this.forecast(paper.orders),
+      forecast,
       !this.server?.keyless && readBack(paper, this.draft.report.view, this.editor),
       h(
         "div",
         this.warnings().map((words) => h("p.desk-alarm", words)),
       ),
-      this.server && judgesCheck(checked),
+      this.server && judgesCheck(checked, this.server.keyless && !forecast),
     );
   }
 }
@@ -168,7 +169,8 @@ const scrollToReading = ({ target }) => target.closest("h3").nextElementSibling.
 const problemLine = ({ severity, text }) =>
   h("p.desk-alarm", h("b", severity === "error" ? "Error: " : "Warning: "), text);
 
-function judgesCheck(checked) {
+/** His reading is folded away, unless there is no other to read. */
+function judgesCheck(checked, isOnlyReading) {
   const { fault, problems, read_back, forecast } = checked ?? {};
   const sentences = [...(read_back ?? []), ...(forecast ?? []).filter(({ own }) => own).map(({ text }) => text)];
   const finding = () => (problems.length ? h("div", problems.map(problemLine)) : hint("✓ He finds nothing wrong."));
@@ -176,8 +178,8 @@ function judgesCheck(checked) {
     "The judge's check",
     !checked ? hint("Checking…") : fault ? hint(fault) : finding(),
     h(
-      "details",
-      h("summary", "How he reads them"),
+      isOnlyReading ? "div" : "details",
+      h(isOnlyReading ? "p" : "summary", "How he reads them"),
       h(
         "ul",
         sentences.map((words) => h("li", words)),

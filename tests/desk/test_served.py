@@ -219,6 +219,13 @@ def test_a_game_alone_needs_no_key_and_has_hints_and_suggestions(new_tab):
         expect(tab.page.locator("header")).to_contain_text("You have lost")
 
 
+def test_war_at_sea_alone_has_something_to_read_before_it_is_sent(new_tab):
+    with playing("war-at-sea") as menu:
+        tab = new_tab(PHONE).trust(menu).open(begin(menu, "war-at-sea", "allies"))
+        tab.press("Read and send")
+        expect(tab.group("The judge's check").get_by_text("Nelson")).to_be_in_viewport()
+
+
 def test_war_at_sea_is_sent_and_a_seat_that_was_not_awaited_gets_its_new_report(club, server, laptop):
     game = club.game(scenario="war-at-sea")
     link = link_in(club.run().to("axis"))

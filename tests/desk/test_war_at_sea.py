@@ -98,3 +98,13 @@ def test_ask_me_again_stands_after_a_pause(script):
     begun = "(view, choices) => editor.orders(editor.begin(view, choices), view, choices)"
     [orders] = script(begun, with_choices("war-at-sea", [view]), "war-at-sea")
     assert orders == {"zones": [{"zone": "barents", "withdraw": [], "rounds": 2}]}
+
+
+def test_the_desk_words_the_usa_and_a_class_that_is_not_on_offer_as_it_does_the_rest(script):
+    view = positions()[0]
+    returning = '(view) => warGlossary(view)["return[]"]({ ships: "Hood", to: "usa" })'
+    assert script(returning, [[view]], "war-at-sea") == ["Hood will go to the USA"]
+    offered = [["cruisers", "All cruisers"]]
+    assert script("withClassesOf", [[["carriers", "cruisers"], offered]], "war-at-sea") == [
+        [*offered, ["carriers", "All carriers"]]
+    ]

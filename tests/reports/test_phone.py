@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from pbem.referee.turn import Referee
 from pbem.reports.pages import Pages
 from tests.support.battles import Battle
 from tests.support.browser import PHONE, Tab
 from tests.support.club import ROOT, Game, pbem
 from tests.support.playouts import playout, referee_for
 from tests.support.reports import pages_of, report_of
+from tests.support.wars import War2
 
 SCREEN = PHONE | {"viewport": {"width": 390, "height": 844}}
 BAR = "nav[aria-label=Contents]"
@@ -64,6 +66,16 @@ def test_the_first_screen_has_the_news_the_whole_chart_and_give_orders_and_nothi
     assert page.get_by_role("link", name="Give orders").evaluate(IS_ON_TOP)
     assert tab.fits_the_screen()
     assert page.evaluate(HIDDEN_WORDS) == []
+
+
+def test_after_a_battle_no_link_of_the_bar_is_cut_off_by_give_orders(browser):
+    war = War2().deploy(mediterranean=["Hood", "Littorio"])
+    war["Littorio"].damage = 5
+    war.fight({"hood/at/littorio/attack": [6], "damage": [5]})
+    pages = Pages(report_of(Referee(war.rules, war.scenario), "allies", war.view("allies")))
+    bar = opened(browser, pages).page.locator(BAR)
+    expect(bar.locator("a:visible")).to_have_text(["Chart", "Battles", "Fleets", "Repair", "Losses"])
+    assert bar.evaluate("each => each.scrollWidth <= each.clientWidth")
 
 
 def test_a_long_turn_unfolds_at_a_tap_cards_are_swiped_and_print_has_them_all(browser):

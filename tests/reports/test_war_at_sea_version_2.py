@@ -166,3 +166,9 @@ def test_a_zone_in_a_return_is_read_back_as_staying_at_sea_and_a_line_with_no_po
     assert "Afterwards keep Lützow at sea in the North Atlantic, or else go to France." in said
     assert "Afterwards send Blücher to France, or else stay at sea in the North Atlantic." in said
     assert "Ships return to port by doctrine." in read_back(war, {"return": [{"ships": "Lützow", "to": []}]}, "axis")
+
+
+def test_a_sentence_gives_the_usa_its_article_and_a_heading_does_not():
+    war = tournament().deploy(north_atlantic=["Hood", "Lützow"])
+    assert "As things stand, bound for the USA: Hood." in read_back(war, {"return": [{"ships": "Hood", "to": "USA"}]})
+    assert " USA, 8 a game turn" in prose(war).replace("the USA", "")

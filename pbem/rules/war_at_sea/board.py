@@ -146,7 +146,7 @@ class Board:
         """Likewise."""
 
     def name_of(self, place: str) -> str:
-        """As it stands in a sentence. The released maps give the article of every place but one."""
+        """As it stands in a sentence. The released maps leave the article out of one name that needs it."""
         name = self.zones[place]["name"] if place in self.zones else self.bases[place]["name"]
         return "the USA" if name == "USA" else name
 

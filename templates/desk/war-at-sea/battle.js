@@ -3,13 +3,21 @@
 
 const ROUNDS = span(1, 12);
 
+/** A suggestion or a file may name a class that is not on offer, since no such ship can be there. */
+const withClassesOf = (picked, options) => [
+  ...options,
+  ...picked
+    .filter((word) => classWord(word) && !options.some(([each]) => each === word))
+    .map((word) => [word, `All ${classWord(word)}`]),
+];
+
 /** Targets in order of preference. Fire is spread within each rank. */
 function ranks(label, options, list, set) {
   const rank = (picked, index) => {
     const change = (names) => set(list.toSpliced(index, 1, ...(names.length ? [names] : [])));
     return picker(
       index ? `${label}, failing those` : label,
-      options,
+      withClassesOf(picked, options),
       picked,
       change,
       index ? "By doctrine" : "Chosen by doctrine",
@@ -53,7 +61,7 @@ function policyLines(called, order, name, drawLine, newLine, most) {
 }
 
 const shipsOf = (line, options) =>
-  picker("Ships", options, line.ships ?? [], (picked) => put(line, "ships", picked), "All");
+  picker("Ships", withClassesOf(line.ships ?? [], options), line.ships ?? [], (picked) => put(line, "ships", picked), "All");
 
 function withdrawalPanel(fight, orders, choices) {
   const withdrawal = (line) => [
@@ -235,7 +243,7 @@ function returnPanel(plan, choices) {
 
 function convoyPanel(plan, choices) {
   const convoy = ({ name, zone, base, points, may_wait: mayWait }) => {
-    const delivery = `Deliver to ${placeName(base, choices)}, for ${counted(points, "point")}`;
+    const delivery = `Deliver to ${withArticle(placeName(base, choices))}, for ${counted(points, "point")}`;
     const wait = (wish) => (plan.waiting = [...plan.waiting.filter((each) => each !== name), ...(wish ? [name] : [])]);
     const options = [
       [false, delivery],

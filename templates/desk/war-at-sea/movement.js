@@ -72,7 +72,7 @@ function station(place, ships, plan, choices) {
     const route = routeOf(plan, ship);
     const notes = [
       ship.factors,
-      route && `from ${placeName(ship.place, choices)}`,
+      route && `from ${withArticle(placeName(ship.place, choices))}`,
       route?.via && `via ${placeName(route.via, choices)}, ${ship.passes}%`,
       ship.leaves < 100 && `sails ${ship.leaves}% of the time`,
       ship.forfeits_repair && (route ? "forfeits repair" : "under repair"),
@@ -185,7 +185,10 @@ function movementPanel(plan, choices) {
   const places = choices.places.filter((place) => place.zone || at(place).length > 0);
   return h(
     "div",
-    hint("Ships begin where they were last sent. A second zone takes a speed roll, which a ship may fail."),
+    hint(
+      "The desk starts from your last sailing orders, or from the usual opening. " +
+        "A second zone takes a speed roll, which a ship may fail.",
+    ),
     h(
       "div",
       choices.advice.map((words) => hint(words)),

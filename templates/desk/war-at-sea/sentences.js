@@ -20,6 +20,9 @@ function placeCalled(word, { scenario }) {
   );
 }
 
+/** The released maps leave the article out of one name that needs it. */
+const withArticle = (name) => (name === "USA" ? "the USA" : name);
+
 function placeId(word, view) {
   const place = placeCalled(word, view);
   if (!place) throw new Refusal(`There is no place called ${JSON.stringify(word)}.`);
@@ -55,7 +58,7 @@ function withdrawalWords({ ships, after_round: round, odds_below_percent: odds }
 }
 
 function warGlossary(view) {
-  const place = (word) => placeCalled(word, view)?.name ?? word;
+  const place = (word) => withArticle(placeCalled(word, view)?.name ?? word);
   const isPlace = (value) => typeof value === "string";
   const isZone = (word) => view.scenario.zones.includes(placeCalled(word, view));
   const end = (word) => (isZone(word) ? `stay at sea in ${place(word)}` : `go to ${place(word)}`);
