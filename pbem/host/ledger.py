@@ -36,7 +36,8 @@ class Ledger(Database):
 
     def remember(self, key: str, value: str) -> None:
         with self.writing():
-            self.run("INSERT OR REPLACE INTO marks VALUES (?, ?)", key, value)
+            if value != self.recall(key):  # a commit that changes nothing does not wait for the disk
+                self.run("INSERT OR REPLACE INTO marks VALUES (?, ?)", key, value)
 
     def recall_all(self, prefix: str) -> list[str]:
         """The rest of each key that begins so."""

@@ -67,6 +67,7 @@ class Game:
         self.genesis = Genesis.model_validate(self.genesis_entry)
         self.id = digest(self.genesis_entry)
         self._vault: Vault | None = None
+        self._position: tuple[str, Position] | None = None
 
     @property
     def terms(self) -> list[Term]:
@@ -122,6 +123,13 @@ class Game:
             return list(self.store.snapshot(turn)["resigned"])
 
     def position(self) -> Position:
+        """It follows from the log alone, so it is read again only when the head has changed."""
+        head = self.store.head_digest()
+        if self._position is None or self._position[0] != head:
+            self._position = head, self._read_position()
+        return self._position[1]
+
+    def _read_position(self) -> Position:
         last = Turn.model_validate(self.store.last_resolved())
         since = [read_entry(entry) for entry in self.store.entries_after(last.turn)]
         changes = [entry for entry in map(read_entry, self.store.seat_entries()) if isinstance(entry, Join | Reseat)]

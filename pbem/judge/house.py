@@ -10,7 +10,7 @@ from pbem.judge.operation import Operation, operation
 from pbem.judge.recording import log_entry, reissue_reports
 from pbem.judge.status import game_status
 from pbem.protocol.canon import Document
-from pbem.protocol.documents import ORDERS, digest, sign
+from pbem.protocol.documents import ORDERS, sign
 from pbem.protocol.keys import PublicKey
 
 
@@ -23,7 +23,7 @@ def give_orders(game: Game, now: int) -> list[GameEvent]:
         styles = {seat: holder.bot for seat, holder in game.store.roster.holders().items() if holder.bot}
         if not styles:
             return []
-        status, head = game_status(game), digest(game.store.head())
+        status, head = game_status(game), game.store.head_digest()
         views = {seat: game.store.report(status.turn, seat)["view"] for seat in status.missing if seat in styles}
     turn = status.turn + 1
     return [event for seat, view in views.items() for event in _play(game, seat, styles[seat], view, turn, head, now)]

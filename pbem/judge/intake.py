@@ -126,7 +126,7 @@ def _new_receipt(
         "game": game.id,
         "turn": receipted(document.get("turn")),
         "seat": document["seat"],
-        "head": digest(game.store.head()),
+        "head": game.store.head_digest(),
         "revision": receipted(document.get("revision")),
         "orders_digest": orders_digest,
         "received": received,

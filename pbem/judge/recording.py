@@ -77,7 +77,7 @@ def reissue_reports(game: Game, turn: int, host_fields: Document | None = None) 
 
 def announce_reports(op: Operation) -> None:
     """Records that the seats have new reports, and that the game has ended if it has."""
-    position, head = op.game.position(), digest(op.game.store.head())
+    position, head = op.game.position(), op.game.store.head_digest()
     op.record(ReportsIssued(position.last.turn, [name for name, seat in position.seats.items() if seat.key], head))
     if outcome := position.outcome:
         op.record(GameEnded(outcome.winners, outcome.reason, head))

@@ -77,6 +77,9 @@ class Store(Database):
     def head(self) -> Document:
         return self._one("SELECT document FROM log ORDER BY position DESC LIMIT 1")
 
+    def head_digest(self) -> str:
+        return str(self.run("SELECT digest FROM log ORDER BY position DESC LIMIT 1").fetchone()[0])
+
     def position_of(self, digest: str) -> int:
         """Its index in the log, or -1."""
         row = self.run("SELECT position FROM log WHERE digest = ?", digest).fetchone()

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from email.utils import encode_rfc2231, quote
 from pathlib import PurePosixPath
 
+_LINE_LENGTH = 76
 _TEXT_FILES = {".html": 'text/html; charset="utf-8"', ".json": "application/json"}
 
 
@@ -57,7 +58,9 @@ def _quoted_printable(headers: Mapping[str, str], data: bytes, *, exact: bool) -
 
 
 def _base64(headers: Mapping[str, str], data: bytes) -> bytes:
-    return _part(headers, "base64", base64.encodebytes(data))
+    letters = base64.b64encode(data)
+    lines = [letters[start : start + _LINE_LENGTH] for start in range(0, len(letters), _LINE_LENGTH)]
+    return _part(headers, "base64", b"\n".join([*lines, b""]))
 
 
 def _part(headers: Mapping[str, str], encoding: str, body: bytes) -> bytes:

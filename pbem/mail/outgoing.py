@@ -16,7 +16,8 @@ from pbem.mail import bodies
 MAX_SUBJECT = 300
 PICTURE_ID = "chart@pbem"
 
-_POLICY = SMTP.clone(cte_type="7bit", max_line_length=998)
+_MAX_LINE = 998
+_POLICY = SMTP.clone(cte_type="7bit", max_line_length=_MAX_LINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,22 +42,27 @@ class Envelope:
 
 
 def to_mime(envelope: Envelope, letter: Letter) -> bytes:
-    mail = EmailMessage(_POLICY)
-    mail["From"] = Address(_line(envelope.name), *envelope.sender.rsplit("@", 1))
-    mail["Reply-To"] = Address("", *envelope.sender.rsplit("@", 1))  # Gmail may take the +part out of From
-    mail["To"] = Address("", *envelope.recipient.rsplit("@", 1))
-    mail["Subject"] = _line(letter.subject)
-    mail["Message-ID"] = envelope.message_id
-    if envelope.answers:
-        mail["In-Reply-To"] = mail["References"] = envelope.answers
-    fixed = {
+    headers: dict[str, str | Address] = {
+        "From": Address(_line(envelope.name), *envelope.sender.rsplit("@", 1)),
+        "Reply-To": Address("", *envelope.sender.rsplit("@", 1)),  # Gmail may take the +part out of From
+        "To": Address("", *envelope.recipient.rsplit("@", 1)),
+        "Subject": _line(letter.subject),
+        "Message-ID": envelope.message_id,
+        **({"In-Reply-To": envelope.answers, "References": envelope.answers} if envelope.answers else {}),
         "Date": formatdate(envelope.time),
         "Auto-Submitted": "auto-replied" if envelope.answers else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "OOF, AutoReply",
         "MIME-Version": "1.0",
     }
-    folded = b"".join(_POLICY.fold_binary(name, value) for name, value in mail.items())
-    return folded + bodies.header_lines(fixed) + _body_of(letter)
+    return b"".join(_header(name, value) for name, value in headers.items()) + _body_of(letter)
+
+
+def _header(name: str, value: str | Address) -> bytes:
+    """The library is slow, so it gets only what needs encoding or folding."""
+    text = str(value)
+    if text.isascii() and text.isprintable() and len(f"{name}: {text}") <= _MAX_LINE:
+        return bodies.header_lines({name: text})
+    return _POLICY.fold_binary(*_POLICY.header_store_parse(name, value))
 
 
 def without_page(data: bytes, note: str, *, and_picture: bool) -> bytes | None:

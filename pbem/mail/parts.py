@@ -47,7 +47,7 @@ class Mail:
         raw = next((value for key, value in self.headers.raw_items() if key.lower() == name.lower()), "")
         return " ".join(header_text(raw[:MAX_HEADER]).split())
 
-    @property
+    @cached_property
     def sender(self) -> str | None:
         """As the mail claims, which proves nothing."""
         return next(iter(self.named_in("From")), None)

@@ -18,7 +18,7 @@ PALETTE_FROM_BYTES = 100_000
 PALETTE_COLOURS = 40
 
 _FONT = "Roboto"
-_FONT_FILES = [str(path) for path in sorted(fontpkg_roboto.ROOT.glob("files/*.ttf"))]
+_FONT_FILES = sorted(fontpkg_roboto.ROOT.glob("files/*.ttf"))
 _LAST_IN_ROBOTO = "\u052f"  # it has Latin, Greek and Cyrillic
 
 
@@ -54,7 +54,7 @@ def _options(system_fonts: bool) -> "Options":
     options = usvg.Options.default()
     options.font_family = _FONT
     for file in _FONT_FILES:
-        options.load_font_file(file)
+        options.load_font_data(file.read_bytes())  # given a path, it opens the file again for every glyph
     if system_fonts:
         options.load_system_fonts()
     return options
@@ -67,7 +67,7 @@ def draw_with_resvg_py(svg: str, system_fonts: bool) -> bytes:
         svg,
         width=WIDTH,
         background="white",
-        font_files=_FONT_FILES,
+        font_files=list(map(str, _FONT_FILES)),
         font_family=_FONT,
         skip_system_fonts=not system_fonts,
     )

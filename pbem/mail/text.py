@@ -14,6 +14,8 @@ _LAID_OUT = re.compile("table|t[rdh]|[dou]l|li|dd|blockquote", re.I)
 
 def header_text(raw: str) -> str:
     """With its encoded words decoded, or as it came if they cannot be."""
+    if raw.isascii() and "=?" not in raw:
+        return raw
     try:
         return str(policy.default.header_fetch_parse("Subject", raw))
     except ValueError:

@@ -1,8 +1,8 @@
 """Signed documents: JSON objects with a `format` and a `signature` over all the rest."""
 
+import codecs
 import hashlib
 import json
-import re
 
 from pydantic_core import to_json
 
@@ -28,7 +28,7 @@ BID = "pbem-bid/1"
 WARRANT = "pbem-warrant/1"
 ESCROW = "pbem-escrow/1"
 
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
+_JSON_ESCAPES = "pbem-json-escapes"
 _CALLED = {
     ORDERS: "an order file",
     RECEIPT: "a receipt",
@@ -94,9 +94,15 @@ def ascii_json(value: object, indent: int | None = None) -> str:
 
 def escaped(text: str) -> str:
     """JSON text with every character beyond ASCII written as `\\uXXXX`."""
-    if text.isascii() and "\x7f" not in text:
-        return text
-    return _BEYOND_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
+    return text.encode("ascii", _JSON_ESCAPES).decode().replace("\x7f", "\\u007f")
+
+
+def _escape(fault: UnicodeError) -> tuple[str, int]:
+    assert isinstance(fault, UnicodeEncodeError)
+    return json.dumps(fault.object[fault.start : fault.end])[1:-1], fault.end
+
+
+codecs.register_error(_JSON_ESCAPES, _escape)  # a codec finds them many times faster than a regular expression
 
 
 def as_line(document: Document) -> bytes:

@@ -66,6 +66,19 @@ def test_the_words_of_a_mail_come_back_line_for_line(pieces):
     assert [part.get_content().splitlines() for part in mail.iter_parts()] == [words.splitlines()] * 2
 
 
+HEADER_WORDS = st.lists(st.text(st.sampled_from('aZ9,.;:"\\()<>@[]Яá'), min_size=1, max_size=8), min_size=1, max_size=4)
+
+
+@given(HEADER_WORDS.map(" ".join))
+def test_the_judges_name_and_a_subject_come_back_as_they_were_written(words):
+    envelope = Envelope(words, JUDGE, "o'hara+1@club.example", "<1@club.example>", 0, "<0@far.example>")
+    data = to_mime(envelope, Letter(words, "Text"))
+    mail = message_from_bytes(data, policy=default)
+    assert data.isascii()
+    assert [(each.display_name, each.addr_spec) for each in mail["From"].addresses] == [(words, JUDGE)]
+    assert (mail["Subject"], mail["To"], mail["References"]) == (words, "o'hara+1@club.example", "<0@far.example>")
+
+
 def test_a_large_report_is_attached_without_indentation_and_still_verifies(club):
     game = club.game(scenario="war-at-sea")
     report = club.run().to("allies")

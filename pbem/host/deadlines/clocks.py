@@ -4,7 +4,7 @@ A seat's clock runs from when its report really went until its orders arrived, l
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from pbem.host.deadlines.schedule import HOUR, Schedule
@@ -15,7 +15,7 @@ LEAST_BANK = HOUR
 """No turn begins with less: mail takes time too."""
 
 
-@dataclass(slots=True)
+@dataclass
 class SeatClocks:
     turn: int = 0
     used: dict[str, int] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class SeatClocks:
         return clocks
 
     def save(self, game: Game) -> None:
-        game.store.set_state("clocks", asdict(self))
+        game.store.set_state("clocks", vars(self))
 
     def total(self, seat: str) -> int:
         return self.used.get(seat, 0) + self.spent.get(seat, 0)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import time, timedelta
 
 from pbem.errors import Refusal
@@ -20,7 +20,7 @@ SILENT_TURNS = 3
 """After so many in a row with no orders from anyone, the game pauses. After so many from one seat, the GM is told."""
 
 
-@dataclass(slots=True)
+@dataclass
 class DeadlineState:
     turn: int = 0
     """The turn whose orders the deadline is for."""
@@ -74,7 +74,7 @@ class DeadlineState:
         return state
 
     def save(self, game: Game) -> None:
-        game.store.set_state("deadline", asdict(self))
+        game.store.set_state("deadline", vars(self))
 
     def publish(self, game: Game) -> None:
         """Saves, and signs the last reports again with this deadline, time zone and address."""

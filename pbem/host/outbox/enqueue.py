@@ -19,7 +19,6 @@ from pbem.judge.report_files import RenderedReports, write_report_files
 from pbem.judge.roster import Holder
 from pbem.judge.status import game_status
 from pbem.mail.outgoing import Envelope, Letter, to_mime
-from pbem.protocol.documents import digest
 from pbem.protocol.records import LoggedOutcome
 from pbem.reports.words import sentence, words_for
 from pbem.storage.database import StoreError
@@ -29,7 +28,7 @@ def enqueue_pending(game: Game, run: Run, ledger: Ledger) -> None:
     store, rendered = game.store, RenderedReports(game)
     with store.reading():
         has_news, last_event, pending = has_unread_events(game), store.events.last_id(), pending_mail(game)
-        holders, head, status = store.roster.holders(), digest(store.head()), game_status(game)
+        holders, head, status = store.roster.holders(), store.head_digest(), game_status(game)
     if has_news:
         back_up_if_wanted(game, run)
     if not run.dry:

@@ -78,7 +78,7 @@ def pending_mail(game: Game) -> list[PendingMail]:
     mails: list[PendingMail] = []
     events = unread_events(game, *_MAILED)
     if any(isinstance(event, _LOGGED) for event in events) and (deputy := game.store.deputy_address()):
-        mails.append(_mail("escrow", None, f"{digest(game.store.head())}/{deputy}", to=deputy))
+        mails.append(_mail("escrow", None, f"{game.store.head_digest()}/{deputy}", to=deputy))
     for event in events:
         match event:
             case AddressChanged(seat=seat) | SeatReplaced(seat=seat, new_holder=True):
