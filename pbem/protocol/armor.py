@@ -9,7 +9,8 @@ BEGIN = "-----BEGIN PBEM-----"
 END = "-----END PBEM-----"
 
 # A mail program may break the line, or join the hyphens into dashes.
-_DASH = "[-\u2010-\u2015]"
+_DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2015"
+_DASH = f"[{_DASHES}]"
 _BEGIN = re.compile(rf"{_DASH}BEGIN[\s>]{{1,20}}PBEM{_DASH}+")
 _END = re.compile(rf"{_DASH}{{1,5}}END[\s>]{{1,20}}PBEM")
 _PADDING = dict.fromkeys(
@@ -25,6 +26,13 @@ def armor(data: bytes) -> bytes:
 def blocks_in(text: str, most: int) -> list[str]:
     """What follows each opening line, so that one broken block spoils no other."""
     return _BEGIN.split(text, maxsplit=most)[1:]
+
+
+def without_blocks(text: str) -> str:
+    """The text around them. A block that is cut short runs to the end."""
+    before, *blocks = _BEGIN.split(text)
+    after = ("".join(_END.split(block, maxsplit=1)[1:]) for block in blocks)
+    return "\n".join(piece.strip(_DASHES) for piece in (before, *after))
 
 
 def unarmor(block: str) -> bytes:

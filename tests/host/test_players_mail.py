@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pbem.protocol.armor import armor
 from tests.support.club import pbem, require
 from tests.support.post import DAY, GM, mail, reply, with_orders
 
@@ -19,7 +20,9 @@ def test_a_command_beside_a_flowed_quotation_is_read(club, game, parameters, bod
     assert "where the game stands" in answer.subject
 
 
-@pytest.mark.parametrize("text", ["Away we go!", "Away with you, sir", "Back in a moment\nMy orders were lost!"])
+@pytest.mark.parametrize(
+    "text", ["Away we go!", "Away with you, sir", "Away the 2nd division", "Back in a moment\nMy orders were lost!"]
+)
 @pytest.mark.parametrize("as_reply", [True, False], ids=["a reply", "a new mail"])
 def test_a_players_chat_is_no_command_and_reaches_the_gm(club, game, text, as_reply):
     sent = club.run(reply(game.opening.to("peru"), text) if as_reply else mail(text))
@@ -34,6 +37,43 @@ def test_a_players_chat_is_no_command_and_reaches_the_gm(club, game, text, as_re
 def test_a_holiday_whose_date_cannot_be_read_draws_a_hint(club, game, text):
     [answer] = club.run(reply(game.opening.to("peru"), text))
     assert "is not a date such as" in answer.words
+
+
+@pytest.mark.parametrize(
+    "text", ["away until Wed, 13 March", "Away the 13th of March", "away 13/3/2024", "away 3/13", "away 13-Mar-2024"]
+)
+def test_a_holidays_last_day_is_read_as_people_write_it(club, game, text):
+    answer = club.run(reply(game.opening.to("peru"), text)).about("stands").to("peru")
+    assert "away up to and including 2024-03-13" in answer.words
+
+
+def test_a_holiday_whose_weekday_is_not_that_of_its_date_is_refused(club, game):
+    [answer] = club.run(reply(game.opening.to("peru"), "away Friday 13 March"))
+    assert "2024-03-13 is a Wednesday" in answer.words
+
+
+@pytest.mark.parametrize("sent_as", ["attached", "armoured", "pasted"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Could we have a day more?",
+        "I think that last turn's ram was wrongly judged, and I should like you to look at it.",
+    ],
+)
+def test_words_beside_valid_orders_reach_the_gm_without_the_orders(club, game, sent_as, words):
+    file, report = game.signed("peru").read_bytes(), game.opening.to("peru")
+    pasted = {"attached": b"", "armoured": armor(file), "pasted": file}[sent_as].decode()
+    sent = club.run(reply(report, f"{pasted}\n{words}", attach=[] if pasted else [("orders.json", file)]))
+    assert "turn 1 accepted" in sent.to("peru").subject
+    assert "has gone to the GM, and to no player" in sent.to("peru").words
+    assert words in sent.to(GM).words.replace("| ", "")
+    assert not any(mark in sent.to(GM).words for mark in ("PBEM", "nonce", "}"))
+
+
+def test_a_greeting_beside_orders_does_not_trouble_the_gm(club, game):
+    wrapped = "On Mon, 4 Mar 2024 at 09:00, the judge of the club <judge@club.example>\nwrote:\n> Your report?"
+    [receipt] = club.run(with_orders(game.signed("peru"), text=f"Orders attached.\n\nSent from my phone\n\n{wrapped}"))
+    assert ("turn 1 accepted" in receipt.subject, "gone to the GM" in receipt.words) == (True, False)
 
 
 def test_a_call_for_help_that_says_more_is_both_answered_and_passed_on(club, game):

@@ -23,7 +23,7 @@ from pbem.cli.console import about
 from pbem.errors import BadSignature, Malformed, Refusal
 from pbem.host import tokens
 from pbem.host.deadlines.schedule import read_date, read_span, read_time
-from pbem.host.inbox.commands import commands_in, own_text
+from pbem.host.inbox.commands import commands_in, own_text, own_words
 from pbem.host.settings import Host
 from pbem.mail.automatic import is_from_a_program, is_reassuring, may_be_from_a_program
 from pbem.mail.incoming import documents_in_file, private_keys
@@ -184,7 +184,7 @@ def read_mail(data):
         opened.addressees,
     )
     found = is_reassuring(opened), tokens.token_in_headers(opened), private_keys(opened), commands_in(own_text(opened))
-    return told, found, [read() for read in documents_in_file(data)]
+    return told, found, own_words(opened), [read() for read in documents_in_file(data)]
 
 
 def read_host_file(data):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from itertools import count
@@ -14,11 +15,18 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _UNITS = {"minutes": MINUTE, "mins": MINUTE, "hours": HOUR, "hrs": HOUR, "days": DAY, "weeks": 7 * DAY}
 _JUST_PAST = 335
+"""A day with no year that is further ahead than this many days is taken for one that has just gone by."""
+_DAY, _MONTH = r"(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})\.?"
+_YEAR = r"(?:(?:,? |-)(?P<year>\d{4}))?"
 _DATES = (
     re.compile(r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", re.A),
-    re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>[a-z]{3,9})(?:,? (?P<year>\d{4}))?", re.A),
-    re.compile(r"(?P<month>[a-z]{3,9}) (?P<day>\d\d?)(?:st|nd|rd|th)?(?:,? (?P<year>\d{4}))?", re.A),
+    re.compile(rf"{_DAY}(?:\.? |-| of )?{_MONTH}{_YEAR}", re.A),
+    re.compile(rf"{_MONTH} {_DAY}{_YEAR}", re.A),
+    # In figures alone, only where the day cannot be taken for the month.
+    re.compile(r"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)(?:[-/.](?P<year>\d{4})?)?", re.A),
+    re.compile(r"(?P<month>\d\d?)/(?P<day>1[3-9]|[23]\d)(?:/(?P<year>\d{4}))?", re.A),
 )
+_WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,17 +101,20 @@ def read_date(typed: str, today: date) -> date:
     from babel.dates import get_month_names
 
     text = " ".join(typed.lower().split())
+    if weekday := _WEEKDAY.match(text):
+        text = text[weekday.end() :]
     if found := next(filter(None, (form.fullmatch(text) for form in _DATES)), None):
         named = (
             number for number, name in get_month_names(locale="en").items() if name.lower().startswith(found["month"])
         )
         month, day = int(found["month"]) if found["month"].isdigit() else next(named, 0), int(found["day"])
         year = int(found["year"] or today.year + ((month, day) < (today.month, today.day)))
-        try:
+        with suppress(ValueError):  # there is no such day
+            meant = date(year, month, day)
+            if weekday and not WEEKDAYS[meant.weekday()].startswith(weekday[1]):
+                raise Malformed(f"{typed[:40]!r} is unclear: {meant} is a {WEEKDAYS[meant.weekday()].title()}")
             if abs(year - today.year) < 100:
-                return date(year, month, day)
-        except ValueError:
-            pass
+                return meant
     raise Malformed(f"{typed[:40]!r} is not a date such as {today.year}-12-31 or 31 Dec")
 
 

@@ -3,22 +3,38 @@
 import re
 
 from pbem.mail.parts import Mail
+from pbem.protocol.armor import without_blocks
 
 FIRST_LINES = 5
 MAX_TEXT = 2000
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY = "(mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow|(next|this|a|one|two|three) (week|month|days)[a-z]{0,3}"
+_WEEKDAY = r"(mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?"
+_DATE = rf"({_WEEKDAY} )?(\d|the \d\w{{0,3}} (of )?{_MONTH}|{_MONTH}\.? \d).{{0,30}}"
 # `away` counts wherever a date seems to be meant, so that one which cannot be read draws a hint.
-_WHEN = rf"(until|till|til|through) .{{1,40}}|((to|for|from|on) )?((\d|{_MONTH}\.? \d).{{0,30}}|{_DAY})"
+_WHEN = rf"(until|till|til|through) .{{1,40}}|((to|for|from|on) )?({_DATE}|{_DAY})"
 _COMMAND = re.compile(rf"help|status|back|new (link|key)|resend( (turn )?[0-9]{{1,9}})?|away( ({_WHEN}))?")
-_ATTRIBUTION = re.compile(r"(?m)^.{0,200}\b(wrote|schrieb.{0,100}|a écrit|escribió|пишет) ?:[ \t]*$")
+_ATTRIBUTION = re.compile(
+    r"(?m)^(On .{0,100}\d:\d\d.{0,100}\n)?.{0,200}\b(wrote|schrieb.{0,100}|a écrit|escribió|пишет) ?:[ \t]*$"
+)
+"""The line above a quotation, which Gmail wraps onto two."""
 
 
 def own_text(mail: Mail) -> str:
     """Without what he quotes, and without his signature."""
-    text = next(filter(str.strip, mail.written), "").lstrip()[:MAX_TEXT]
-    return _ATTRIBUTION.sub("", re.split(r"(?m)^-- ?$", text, maxsplit=1)[0]).strip()
+    return _without_signature(next(filter(str.strip, mail.written), ""))
+
+
+def own_words(mail: Mail) -> str:
+    """As `own_text`, and also without any file that he has pasted, as an armoured block or as JSON."""
+    before, _, rest = without_blocks(next(filter(str.strip, mail.written), "")).partition("{")
+    _, brace, after = rest.rpartition("}")
+    return _without_signature(before + after if brace else before)
+
+
+def _without_signature(text: str) -> str:
+    return _ATTRIBUTION.sub("", re.split(r"(?m)^-- ?$", text.lstrip()[:MAX_TEXT], maxsplit=1)[0]).strip()
 
 
 def commands_in(text: str) -> list[str]:

@@ -78,7 +78,8 @@ class RequestHandler:
         is_new = game.store.first_time(f"read/receipt/{digest(receipt)}")
         if is_new or not request.automatic:
             asked = request.arrived if is_new and not accepted else None
-            self._answer("receipt", seat, capped=not is_new, receipt=receipt, turn=position.last.turn + 1, asked=asked)
+            facts = {"turn": position.last.turn + 1, "asked": asked, "passed_on": request.passed_on}
+            self._answer("receipt", seat, not is_new, receipt=receipt, **facts)
         if is_new and not accepted and self._came_in_time_for_a_forced_turn(seat, turn):
             text = f"the orders of {seat} for turn {turn} came in time, and were read only after it was closed without"
             request_mail(game, "gm", text=f"{text}. `pbem rewind {game.folder} --to {turn - 1}` would play it again.")

@@ -32,7 +32,7 @@ class Request:
     blank: bool = False
     """Whether the fault is that the mail has only text, or nothing."""
     message: str | None = None
-    """Until it is queued: the text of a mail that has no file in it, which a person should read."""
+    """Until it is queued: what the sender wrote for a person to read."""
     passed_on: bool = False
     """Whether that text has gone to the GM."""
     exposes_key: bool = False

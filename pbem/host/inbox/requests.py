@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from pbem.errors import Refusal
-from pbem.host.inbox.commands import commands_in, commands_in_subject, own_text
+from pbem.host.inbox.commands import commands_in, commands_in_subject, own_text, own_words
 from pbem.host.inbox.queue import Request
 from pbem.host.run import cause_of
 from pbem.mail.incoming import is_draft, nothing_found, own_documents, quoted_documents
@@ -16,7 +16,7 @@ from pbem.protocol.orders import check_size
 from pbem.storage.database import storable
 
 NOTE_CHARACTERS = 80
-"""A mail with a command is also a message if it says this much more. One that asks for help needs less."""
+"""A mail with a command or a signed file is also a message if it says this much more. A call for help needs less."""
 HELP_CHARACTERS = 20
 
 _FORMATS = (ORDERS, JOIN, CONSENT)
@@ -37,9 +37,10 @@ def requests_in(mail: Mail, base: Request) -> Iterator[Request]:
             requests.append(request)
     # A forwarded report brings its unsigned draft along, which is no fault beside signed orders or a command.
     drafts = [request for request in requests if is_draft(request.document)]
-    words = "" if "{" in text or "BEGIN PBEM" in text else text
+    words = own_words(mail)
     if signed := [request for request in requests if request not in drafts]:
-        yield from signed
+        is_message = not commands and (len(words) > NOTE_CHARACTERS or "?" in words)
+        yield from (replace(each, message=words) if is_message and each.document else each for each in signed)
     elif not commands:
         yield from (replace(draft, message=words or None) for draft in drafts)
     says_more = len(words) - len("".join(commands)) > (HELP_CHARACTERS if "help" in commands else NOTE_CHARACTERS)

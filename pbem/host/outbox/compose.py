@@ -85,7 +85,7 @@ class Composer:
             case "escrow":
                 return self._escrow()
             case "receipt":
-                return self._receipt(facts["receipt"], now)
+                return self._receipt(facts["receipt"], facts.get("passed_on", False), now)
             case "copy":
                 return self._copy(facts["ally"], facts["turn"])
             case "closing":
@@ -178,13 +178,14 @@ class Composer:
         files = [(name + NOTE_SUFFIX, as_file(escrow.note)), (name + SEALED_SUFFIX, escrow.sealed)]
         return self._letter("escrow", files, position=position, index=index, game=self._game.id, stem=self._stem)
 
-    def _receipt(self, receipt: Document, now: int) -> Letter:
+    def _receipt(self, receipt: Document, passed_on: bool, now: int) -> Letter:
         with self._game.store.reading():
             file = self._game.store.orders(receipt["orders_digest"]) if receipt["accepted"] else {}
         words = words_for(self._game.genesis.rules_id)
         values = {field: file.get(field) for field in ("press", "wait", "resign")} | self._standing(now)
         values["problems"] = [(problem.severity, words.problem(problem)) for problem in problems_in(receipt)]
         codes = (each.code if words.knows("advice", each.code) else "other" for each in errors_in(problems_in(receipt)))
+        values["passed_on"] = passed_on
         values["advice"] = [words.say("advice", code) for code in list(codes)[:1]]
         attached = (self._file_name(receipt["turn"], f"-receipt-{receipt['revision']}.json"), as_file(receipt))
         return self._letter("receipt", [attached], receipt=receipt, orders=self._read_back(file), **values)
