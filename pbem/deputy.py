@@ -35,7 +35,7 @@ _STALE = "this escrow is out of date: that paper shows a log entry which it lack
 
 
 def export_of(escrow: Escrow, key: PrivateKey, *, full: bool) -> tuple[bytes, bool]:
-    """With whether the game is over."""
+    """The export, and whether the game is over."""
     with _scratch() as folder:
         unseal(escrow, key, folder)
         try:

@@ -8,26 +8,31 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
-from shapely import Polygon, box, get_parts, make_valid
+from shapely import Geometry, LinearRing, Polygon, box, get_parts, make_valid
 
 from pbem.reports.war_at_sea.projection import HEIGHT, WIDTH, project
+
+Line = list[tuple[float, float]]
+"""Longitudes and latitudes."""
 
 TOLERANCE = 0.9
 SMALLEST_ISLAND = 12
 MALTA = (14.4, 35.9)
 
 
-def arcs_of(topology):
+def arcs_of(topology: dict[str, Any]) -> Iterator[Line]:
     (scale_x, scale_y), (shift_x, shift_y) = topology["transform"]["scale"], topology["transform"]["translate"]
     for arc in topology["arcs"]:
         steps = accumulate(arc, lambda at, step: (at[0] + step[0], at[1] + step[1]))
         yield [(x * scale_x + shift_x, y * scale_y + shift_y) for x, y in steps]
 
 
-def unwrapped(ring):
+def unwrapped(ring: Line) -> Line:
     """A ring that crosses 180 degrees, made continuous, with its Atlantic part kept where it is."""
     points = [ring[0]]
     for longitude, latitude in ring[1:]:
@@ -36,7 +41,7 @@ def unwrapped(ring):
     return [(longitude + shift, max(-80, min(84, latitude))) for longitude, latitude in points]
 
 
-def land(topology):
+def land(topology: dict[str, Any]) -> Iterator[Geometry]:
     arcs = list(arcs_of(topology))
     for geometry in topology["objects"]["land"]["geometries"]:
         for rings in geometry["arcs"]:
@@ -45,13 +50,13 @@ def land(topology):
             yield from get_parts(make_valid(Polygon(shell, holes)).intersection(box(-9, -9, WIDTH + 9, HEIGHT + 9)))
 
 
-def path_of(ring):
+def path_of(ring: LinearRing) -> str:
     points = [(round(x), round(y)) for x, y in ring.coords]
     steps = [f"{bx - ax} {by - ay}" for (ax, ay), (bx, by) in pairwise(points) if (ax, ay) != (bx, by)]
     return f"M{points[0][0]} {points[0][1]}l{' '.join(steps)}z".replace(" -", "-")
 
 
-def main():
+def main() -> None:
     malta = Polygon([project(MALTA[0] + x, MALTA[1] + y) for x, y in ((-1, 0), (0, 0.3), (1, 0), (0, -0.3))])
     paths = []
     for part in land(json.loads(Path(sys.argv[1]).read_bytes())):

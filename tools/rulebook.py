@@ -2,25 +2,30 @@
 
 import re
 import tomllib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from pbem.rules.war_at_sea.ruleset import WAR_AT_SEA_2
 from pbem.rules.war_at_sea.switches import Switches, Switches2
+
+Rows = Iterator[tuple[object, ...]]
+"""A table's heading, and then its rows."""
 
 MANUAL = Path(__file__).parents[1] / "docs" / "war-at-sea.md"
 FIRST, SECOND = (tomllib.loads(WAR_AT_SEA_2.scenarios()[name]) for name in ("war-at-sea", "war-at-sea-2e"))
 SIDES = {"allies": "Allies", "axis": "Axis", "usa": "whichever the USA joins", "refuge": "neutral"}
 
 
-def marked(row, field, text=None):
+def marked(row: dict[str, Any], field: str, text: str | None = None) -> str:
     return f"{row[field] if text is None else text}{' [U]' if field in row.get('unverified', ()) else ''}"
 
 
-def ids(names):
+def ids(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def zones():
+def zones() -> Rows:
     yield "Zone [T]", "Touches", "Points: Axis", "Allies"
     for zone, later in zip(FIRST["zones"], SECOND["zones"], strict=True):
         links = [(other, link) for link in FIRST["links"] if zone["id"] in link["zones"] for other in link["zones"]]
@@ -29,14 +34,14 @@ def zones():
         yield f"`{zone['id']}`", touches, zone["axis"], marked(zone, "allies") + change
 
 
-def bases():
+def bases() -> Rows:
     yield "Base", "Side", "Touches [T]", "Repairs", "Open from game turn"
     for base in FIRST["bases"]:
         touches = marked(base, "touches", ids(base["touches"]))
         yield f"`{base['id']}`", SIDES[base["side"]], touches, marked(base, "repair"), base.get("opens", 1)
 
 
-def forces():
+def forces() -> Rows:
     yield "Nation, and base", "Game turn", "Class", "Factors", "Ships", "Opening [G]"
     nations = {nation["id"]: nation for nation in FIRST["nations"]}
     for row in FIRST["ships"]:
@@ -57,19 +62,19 @@ def forces():
     )
 
 
-def air():
+def air() -> Rows:
     yield "Land-based air", "Reaches [U]"
     for side in ("allies", "axis"):
         yield SIDES[side], ids(FIRST["land_air"][side])
 
 
-def switches():
+def switches() -> Rows:
     yield "Switch", "When it is on", "Since rules version"
     for name, field in Switches2.model_fields.items():
         yield f"`{name}`", field.description, 1 if name in Switches.model_fields else 2
 
 
-def numbers():
+def numbers() -> Rows:
     yield "Key", "Value", "Meaning"
     for group, key, meaning in (
         ("raiders", "oil", "a raider meets her oiler if a die plus the game turn is at most this"),
@@ -82,13 +87,13 @@ def numbers():
         yield f"`{group}.{key}`", f"{SECOND[group][key]} {'[U]' if unverified else '[T]'}", meaning
 
 
-def table(found):
+def table(found: re.Match[str]) -> str:
     head, *rows = {each.__name__: each for each in (zones, bases, forces, air, switches, numbers)}[found[1]]()
     lines = [f"| {' | '.join(map(str, row))} |" for row in (head, *rows)]
     return "\n".join([f"<!-- table: {found[1]} -->", lines[0], "|---" * len(head) + "|", *lines[1:], "<!-- end -->"])
 
 
-def manual():
+def manual() -> str:
     return re.sub(r"<!-- table: (\w+) -->.*?<!-- end -->", table, MANUAL.read_text("utf-8"), flags=re.S)
 
 

@@ -42,7 +42,7 @@ def story_of(stream: io.BufferedReader) -> Story:
 
 @contextmanager
 def told() -> Iterator[None]:
-    """A scenario that the rules can play may still be one that no designer could have compiled, or a page can show."""
+    """Turns a crash in drawing into a refusal: a forged scenario may pass the replay and still break a page."""
     try:
         with untrusted("the revealed scenario"):
             yield

@@ -39,7 +39,7 @@ CONTENTS = {
         "resume": "Let a paused game go on, with a fresh deadline.",
         "resend": "Mail a report or an invitation again.",
     },
-    "keeping": {
+    "backups": {
         "backup": "Copy a game or a whole host safely, even while it is in use.",
         "archive": "Shrink a finished game, by deleting its report files.",
     },
@@ -69,7 +69,7 @@ CONTENTS = {
 AUDIENCES = {
     "To start with": ("play", "anyone"),
     "For a player, in place of the browser": ("player", "bidding"),
-    "For a GM, to run games": ("gm", "host", "web", "desk", "status", "mail", "upkeep", "keeping"),
+    "For a GM, to run games": ("gm", "host", "web", "desk", "status", "mail", "upkeep", "backups"),
     "For a GM, when something goes wrong": ("interventions", "succession"),
     "For a club's director": ("members", "tournaments", "site"),
     "For an auditor": ("auditor", "replay"),

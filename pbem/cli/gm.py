@@ -10,28 +10,30 @@ from pbem.cli.completion import scenarios_or_files
 from pbem.cli.console import PATH, about, cause_of, deliver, listed, output_option, say, tell
 from pbem.cli.escrows import deputys_key, escrow_key_option, read_escrow
 from pbem.cli.games import (
-    BOT,
-    DEPUTY,
-    INVITE,
-    PLAYER,
     beacon_round,
-    bot_player,
     game_argument,
     guard,
-    hosts_deputy,
-    invited_player,
     now,
     opened,
     print_next,
     print_reports,
-    read_deputy,
-    read_player,
-    warn_of_house,
     warn_of_lost_secrets,
-    warn_of_shared_keys,
     warn_of_strange_heads,
 )
 from pbem.cli.inputs import Pair, options_option, read_bytes, read_scenario, rules_version_option
+from pbem.cli.seating import (
+    BOT,
+    DEPUTY,
+    INVITE,
+    PLAYER,
+    bot_player,
+    hosts_deputy,
+    invited_player,
+    read_deputy,
+    read_player,
+    warn_of_house,
+    warn_of_shared_keys,
+)
 from pbem.errors import Refusal
 
 if TYPE_CHECKING:

@@ -6,21 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pbem.cli.console import PATH, about
-from pbem.cli.games import (
-    BOT,
-    INVITE,
-    PLAYER,
-    bot_player,
-    game_argument,
-    invited_player,
-    now,
-    opened,
-    print_next,
-    print_reports,
-    read_player,
-    warn_of_shared_keys,
-)
+from pbem.cli.games import game_argument, now, opened, print_next, print_reports
 from pbem.cli.inputs import Pair, read_bytes
+from pbem.cli.seating import BOT, INVITE, PLAYER, bot_player, invited_player, read_player, warn_of_shared_keys
 
 if TYPE_CHECKING:
     from pbem.judge.events import GameEvent

@@ -7,8 +7,9 @@ import click
 
 from pbem.cli.completion import FOLDER
 from pbem.cli.console import PATH, say, tell
-from pbem.cli.games import DEPUTY, game_argument, guard, now, opened, read_deputy
+from pbem.cli.games import game_argument, guard, now, opened
 from pbem.cli.interventions import announce, read_consent, reason_option
+from pbem.cli.seating import DEPUTY, hosts_deputy, read_deputy
 
 if TYPE_CHECKING:
     from pbem.judge.game import Game
@@ -67,7 +68,6 @@ def takeover(
     Example: pbem takeover escrow.eml --key deputy -o games/duel
     """
     from pbem.cli.escrows import deputys_key, read_escrow
-    from pbem.cli.games import hosts_deputy
     from pbem.cli.paper_files import read_papers
     from pbem.deputy import take_over_from
     from pbem.judge.handover import Successor

@@ -26,7 +26,7 @@ from pbem.storage import disk
 
 MAX_HOST_FILE_BYTES = 2 * disk.MIB
 OWN_CLOCK = "clock"
-"""A key in a game's store."""
+"""The key in a game's store of the deadline settings that its club gave it."""
 
 _PORTS = {"imap": {"tls": 993, "starttls": 143, "none": 143}, "smtp": {"tls": 465, "starttls": 587, "none": 25}}
 _STARTTLS_PORTS = (25, 143, 587)
@@ -128,8 +128,7 @@ class Host:
 
     def is_persons_address(self, address: str) -> bool:
         """The GM's, or the judge's without its `+part`."""
-        local, _, domain = self.file.address.rpartition("@")
-        return same_address(address, self.file.gm) or same_address(address, f"{local.partition('+')[0]}@{domain}")
+        return same_address(address, self.file.gm) or same_address(address, self._mailbox)
 
     def source(self) -> Source:
         file = self.file
@@ -147,6 +146,12 @@ class Host:
         return OutboxFolder(self._outbox, is_new)
 
     @property
+    def _mailbox(self) -> str:
+        """The judge's address without its `+part`."""
+        local, _, domain = self.file.address.rpartition("@")
+        return f"{local.partition('+')[0]}@{domain}"
+
+    @property
     def _inbox(self) -> Path:
         return self._beside(self.file.folders.inbox or "inbox")
 
@@ -159,13 +164,12 @@ class Host:
 
     def _account(self, table: str, server: Server) -> Account:
         security = server.security or ("starttls" if server.port in _STARTTLS_PORTS else "tls")
-        local, _, domain = self.file.address.rpartition("@")
         return Account(
             table=table,
             host=server.host,
             port=server.port or _PORTS[table][security],
             security=security,
-            user=server.user or f"{local.partition('+')[0]}@{domain}",
+            user=server.user or self._mailbox,
             home=self.path.parent,
             ca_file=self._beside(server.ca_file) if server.ca_file else None,
             password_env=server.password_env,

@@ -25,12 +25,12 @@ def message_id(name: str, token: str | None, address: str) -> str:
 
 def token_in_headers(mail: Mail) -> str | None:
     """Some providers rewrite a Message-ID, so the subject has it too."""
-    return _last(_TOKEN, *(mail.header(name) for name in ("In-Reply-To", "Subject", "References")))
+    return token_in(*(mail.header(name) for name in ("In-Reply-To", "Subject", "References")))
 
 
 def token_in_body(mail: Mail) -> str | None:
     """The last, because a mail ends with its own, below any press."""
-    return _last(_TOKEN, *mail.whole)
+    return token_in(*mail.whole)
 
 
 def token_in(*texts: str) -> str | None:

@@ -17,6 +17,7 @@ from pbem.judge.vault import SEEDS_FILE
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import ESCROW, digest, of_format, sign, verify
 from pbem.protocol.keys import PrivateKey, PublicKey, private_key_file
+from pbem.protocol.packing import GZIP
 from pbem.protocol.records import EscrowNote
 from pbem.reading.shapes import shaped
 from pbem.storage import disk
@@ -25,7 +26,6 @@ NOTE_SUFFIX, SEALED_SUFFIX = ".escrow.json", ".escrow.age"
 MAX_ESCROW_BYTES = 256 * disk.MIB
 MAX_UNPACKED_BYTES = 1024 * disk.MIB
 
-_GZIP = 16 + zlib.MAX_WBITS
 _RECIPIENT = re.compile(rb"age-encryption\.org/v1\n-> ssh-ed25519 ([A-Za-z0-9+/]{5})")
 """age tags a recipient with four bytes of the hash that is his key's fingerprint."""
 
@@ -37,6 +37,7 @@ class Escrow:
 
 
 def age() -> Any:
+    """The library for the age format. Refuses if that extra is not installed."""
     try:
         import pyrage
     except ImportError:
@@ -59,7 +60,7 @@ def seal(game: Game) -> Escrow:
             member = tarfile.TarInfo(name)
             member.size, member.mode = len(data), 0o600
             archive.addfile(member, io.BytesIO(data))
-    sealed: bytes = age().encrypt(zlib.compress(packed.getvalue(), 1, _GZIP), [age().ssh.Recipient.from_str(deputy)])
+    sealed: bytes = age().encrypt(zlib.compress(packed.getvalue(), 1, GZIP), [age().ssh.Recipient.from_str(deputy)])
     note = {"format": ESCROW, "game": game.id, "head": head, "sha256": hashlib.sha256(sealed).hexdigest()}
     return Escrow(sign(note, vault.key), sealed)
 
@@ -85,7 +86,7 @@ def unseal(escrow: Escrow, key: PrivateKey, folder: Path) -> None:
     except (age().DecryptError, OSError) as fault:
         raise Malformed(f"the encrypted file cannot be opened with this key ({fault})") from None
     try:
-        unpacked = zlib.decompressobj(_GZIP).decompress(packed, MAX_UNPACKED_BYTES)
+        unpacked = zlib.decompressobj(GZIP).decompress(packed, MAX_UNPACKED_BYTES)
         if len(unpacked) == MAX_UNPACKED_BYTES:
             raise OverLimit(f"an escrow may unpack to at most {MAX_UNPACKED_BYTES // disk.MIB} MiB")
         with tarfile.TarFile(fileobj=io.BytesIO(unpacked)) as archive:

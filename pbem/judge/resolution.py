@@ -94,9 +94,8 @@ def _resolve(op: Operation, close: Close, signature: str | None) -> None:
     record_turn(op, "turn", turn, table, beacon=signature)
     if game.vault.chains[-1] is not chains and table.outcome is None:  # a handover came while the turn was closed
         seat_house_again(op)
-    defaulted = [seat for seat in close.orders if seat not in files]
     waiting, resigned = ([seat for seat, file in files.items() if file.get(field)] for field in ("wait", "resign"))
-    op.record(TurnResolved(turn, defaulted, waiting, resigned))
+    op.record(TurnResolved(turn, close.silent, waiting, resigned))
     announce_reports(op)
 
 

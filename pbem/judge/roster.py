@@ -11,12 +11,16 @@ def new_link() -> str:
     return secrets.token_hex(16)
 
 
+def _new_token() -> str:
+    return secrets.token_hex(8)
+
+
 @dataclass(frozen=True, slots=True)
 class Holder:
     seat: str
     address: str | None = None
     """Where the host reaches the player. The judge only stores it."""
-    token: str = field(default_factory=lambda: secrets.token_hex(8))
+    token: str = field(default_factory=_new_token)
     """A secret that identifies this holder in requests that are not signed."""
     invitation: str | None = None
     """The secret with which the seat was joined, or can still be."""
@@ -32,8 +36,8 @@ class Holder:
         return self.offer is not None and now < self.offer_ends
 
     def renewed(self) -> "Holder":
-        """The same player, with none of the secrets that his mail has carried, but for an invitation's file."""
-        return replace(self, token=Holder(self.seat).token, link=new_link(), offer=None)
+        """The same player with a new token and link, and no offer. An invitation's file stays valid."""
+        return replace(self, token=_new_token(), link=new_link(), offer=None)
 
 
 class Roster:

@@ -58,7 +58,7 @@ class Store(Database):
         return self._one("SELECT document FROM log WHERE resolves = (SELECT max(resolves) FROM log)")
 
     def handovers(self) -> list[Document]:
-        """They are indexed with the changes of a seat's key, under the empty name."""
+        """The `handover` entries. Their `seat` column is empty text, so that `seat_entries` finds them too."""
         return list(self.documents("SELECT document FROM log WHERE seat = '' ORDER BY position"))
 
     def seat_entries(self) -> list[Document]:

@@ -7,7 +7,7 @@ from pbem.rules.interface import Item
 
 
 class QuickRandom(random.Random):
-    """Draws the same numbers as `random.Random`, in one call where that makes up to four."""
+    """Draws the same numbers as `random.Random`, with fewer Python calls for each."""
 
     def choice(self, items: Sequence[Item]) -> Item:  # type: ignore[override]
         if not (count := len(items)):

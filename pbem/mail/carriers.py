@@ -45,7 +45,7 @@ class Reader(Protocol):
         """Whether the headers of this mail name the judge."""
 
     def take(self, arrival: Arrival) -> None:
-        """Keeps the mail for good before it returns. After a crash it may be handed the same one again."""
+        """Stores the mail durably before it returns. After a crash it may be handed the same one again."""
 
     def miss(self, mail: Unfetched) -> None:
         """Called on every run, until the mail is handed over or is no longer listed."""

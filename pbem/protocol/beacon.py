@@ -28,6 +28,7 @@ def round_for(closed_at: int) -> int:
 
 
 def curves() -> Any:
+    """The BLS12-381 library. Refuses if that extra is not installed."""
     try:
         import py_arkworks_bls12381
     except ImportError:

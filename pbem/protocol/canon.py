@@ -25,7 +25,7 @@ def canon(value: object) -> bytes:
 
 
 def copied(document: Document) -> Document:
-    """As whoever is sent it will have it."""
+    """A deep copy, as its recipient will parse it."""
     copy: Document = json.loads(canon(document))
     return copy
 
@@ -46,7 +46,7 @@ def _check(value: object, depth: int) -> None:
 
 
 def _check_items(items: Iterable[Any], depth: int) -> None:
-    """Most are plainly sound, and are passed without a call."""
+    """The common valid items are passed inline, for speed."""
     if depth > MAX_DEPTH:
         raise too_deep()
     for item in items:

@@ -9,15 +9,16 @@ from pbem.protocol.canon import Document
 
 MAX_UNPACKED_BYTES = 64 * 1024 * 1024
 
-_GZIP = 16 + zlib.MAX_WBITS
+GZIP = 16 + zlib.MAX_WBITS
+"""As zlib's `wbits`."""
 
 
 def packed(document: Document) -> str:
-    return base64.b64encode(zlib.compress(json.dumps(document, separators=(",", ":")).encode(), wbits=_GZIP)).decode()
+    return base64.b64encode(zlib.compress(json.dumps(document, separators=(",", ":")).encode(), wbits=GZIP)).decode()
 
 
 def unpacked(letters: str) -> bytes:
-    stream = zlib.decompressobj(_GZIP)
+    stream = zlib.decompressobj(GZIP)
     try:
         data = stream.decompress(base64.b64decode(letters), MAX_UNPACKED_BYTES)
     except (ValueError, zlib.error):

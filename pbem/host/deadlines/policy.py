@@ -164,9 +164,8 @@ class DeadlinePolicy:
             return (max if self.schedule.cost == "defaults" else min)(each)
 
         if state.deadline and run.now - max(due(), state.deadline) - self.schedule.grace > run.host.file.down_after:
-            clocks.stand_still(
-                SeatClocks.of(self._game, self.schedule).checked, run.now
-            )  # the host ran, but this game could not be run
+            # The host ran, but this game could not be run.
+            clocks.stand_still(SeatClocks.of(self._game, self.schedule).checked, run.now)
         deadline = -(-due() // MINUTE) * MINUTE
         if state.deadline is None:
             return max(deadline, 0 if state.unextended is None else state.promised), "set", []

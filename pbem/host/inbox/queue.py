@@ -9,7 +9,7 @@ from pbem.storage.blobs import pack
 from pbem.storage.database import Database
 
 FOR_THE_CLUB = "club".ljust(65, ".")
-"""As a request's `game`. It is too long for any document to have named it."""
+"""The `game` of a request for the club. A document cannot name it, since its own is cut to 64 characters."""
 
 
 @dataclass(frozen=True, slots=True)

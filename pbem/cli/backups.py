@@ -1,4 +1,4 @@
-"""Keeping games: `backup` and `archive`."""
+"""`backup` and `archive`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
