@@ -63,7 +63,9 @@ def test_an_invitation_expires_and_resend_gives_a_new_one(club, invited):
     assert (is_dead(old), ask(new, join).status) == (True, 200)
 
 
-@pytest.mark.parametrize("change", ["key", "holder", "address", "asked on the page", "asked by mail"])
+@pytest.mark.parametrize(
+    "change", ["key", "holder", "address", "address, to the same", "asked on the page", "asked by mail"]
+)
 def test_the_old_link_is_like_an_invented_one_after_a_change_of(club, game, change):
     assert ask(game.peru).status == 200
     pbem("keygen", "new")
@@ -75,6 +77,8 @@ def test_the_old_link_is_like_an_invented_one_after_a_change_of(club, game, chan
             pbem("replace", game.folder, "--player=peru=new.pub,peru@far.example", "--reason=New")
         case "address":
             pbem("resend", game.folder, "peru", "--to=peru@far.example")
+        case "address, to the same":
+            pbem("resend", game.folder, "peru", "--to=peru@club.example")
         case "asked on the page":
             assert not re.search("[0-9a-f]{32}", ask(f"{game.peru}/new-link", form={}, browser=True).text)
     if change == "asked by mail":
