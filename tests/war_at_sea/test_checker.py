@@ -126,6 +126,6 @@ def test_a_convoy_or_a_class_cannot_be_sent_where_it_cannot_go_without_a_word():
     assert war.answer(
         {"return": [{"ships": ["1A"], "to": ["russia"]}, {"ships": ["cruisers"], "to": ["germany"]}]}
     ) == [
-        "error: Convoy 1A cannot go from the North Atlantic to Russia; she can go to England or USA",
+        "error: Convoy 1A cannot go from the North Atlantic to Russia; she can go to England or the USA",
         "warning: Exeter cannot go from the North Atlantic to Germany; she can go to England",
     ]
