@@ -162,3 +162,12 @@ def test_without_scripts_a_report_and_an_invitation_say_how_to_answer(new_tab):
     assert "You are invited to play Peru" in shown
     assert "pbem join invitation.html" in shown
     assert "The order desk needs scripts" in tab.open(Path("game/reports/0000/chile.html")).page.inner_text("main")
+
+
+def test_a_long_list_of_targets_is_read_back_as_one_list(script):
+    lists = [[], ["Xray", "nearest"], ["Xray", "Yankee", "nearest"]]
+    assert script("targetsInWords", [[names, {"contacts": []}] for names in lists], "ironclads") == [
+        "nobody",
+        "Xray, or else the nearest",
+        "Xray, Yankee or the nearest, in that order",
+    ]

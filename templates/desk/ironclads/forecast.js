@@ -17,7 +17,12 @@ const RAM_REACH = 5; // cables
 
 const pointInWords = (point) => `[${point.join(", ")}]`;
 const targetInWords = (name, view) => findNamed(name, view.contacts)?.name ?? TARGET_WORDS.get(nameKey(name)) ?? name;
-const targetsInWords = (names, view) => names.map((name) => targetInWords(name, view)).join(", or else ") || "nobody";
+
+function targetsInWords(names, view) {
+  const targets = names.map((name) => targetInWords(name, view));
+  if (targets.length < 3) return targets.join(", or else ") || "nobody";
+  return `${targets.slice(0, -1).join(", ")} or ${targets.at(-1)}, in that order`;
+}
 
 function aimInWords(steer, view, choices) {
   const range = counted(steer.range, "cable");
