@@ -59,14 +59,14 @@ class Action:
         return Cup(self.dice, stream if self.setting.fog else "open", label)
 
     def tell_own_side(self, ship: Ship, code: str, /, **facts: Any) -> None:
-        self._tell(ship.side, ship, code, facts)
+        self.events.append(Witnessed(ship.side, self._event(ship, code, facts)))
 
     def tell_enemy(self, ship: Ship, code: str, /, **facts: Any) -> None:
-        self._tell(self.setting.enemy_of[ship.side], ship, code, facts)
+        self.events.append(Witnessed(self.setting.enemy_of[ship.side], self._event(ship, code, facts)))
 
     def tell_both(self, ship: Ship, code: str, /, **facts: Any) -> None:
-        for side in self.setting.sides:
-            self._tell(side, ship, code, facts)
+        event = self._event(ship, code, facts)
+        self.events += [Witnessed(side, event) for side in self.setting.sides]
 
     def tell_inboard(self, ship: Ship, code: str, /, **facts: Any) -> None:
         """Something that happens out of the enemy's sight, unless the fog is off."""
@@ -76,5 +76,5 @@ class Action:
         """Why she did not do just what she was told (A5)."""
         self.tell_own_side(ship, "note", reason=reason, args=args)
 
-    def _tell(self, side: str, ship: Ship, code: str, facts: dict[str, Any]) -> None:
-        self.events.append(Witnessed(side, {"code": code, "round": self.round, "ship": ship.name, **facts}))
+    def _event(self, ship: Ship, code: str, facts: dict[str, Any]) -> Event:
+        return {"code": code, "round": self.round, "ship": ship.name, **facts}

@@ -1,7 +1,7 @@
 """Ship cards: weapons, mounts and the ram table (CRD-1 to CRD-11), as data and as the rules read them."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from pbem.rules.ironclads.blueprint import Cell, blueprint_of
@@ -112,14 +112,11 @@ class Mount(NamedTuple):
     cell: Cell
     side: Beam
     arc: tuple[int, int]
-
-    @property
-    def bearings(self) -> frozenset[int]:
-        """FIR-3: those that it can fire on, in points from the bow and negative to port."""
-        return _bearings(self.side, self.arc)
+    bearings: frozenset[int]
+    """FIR-3: those that it can fire on, in points from the bow and negative to port."""
 
     def bears(self, relative_bearing: int) -> bool:
-        return relative_bearing in _bearings(self.side, self.arc)
+        return relative_bearing in self.bearings
 
 
 @cache
@@ -141,21 +138,39 @@ class Card:
         self.name = data["name"]
         self.points = data["points"]
         self.blueprint = blueprint_of(tuple(data["decks"]), data["underwater"])
-        self.mounts = [
+        self._arsenal = weapons
+
+    @cached_property
+    def mounts(self) -> list[Mount]:
+        """This and what follows from it are read when first needed, for a view repeats every card."""
+        return [
             Mount(
                 number,
-                weapons[mount["weapon"]],
+                self._arsenal[mount["weapon"]],
                 mount["barrels"],
                 (mount["deck"], mount["column"]),
                 mount["side"],
-                (mount["arc"][0], mount["arc"][1]),
+                arc := (mount["arc"][0], mount["arc"][1]),
+                _bearings(mount["side"], arc),
             )
-            for number, mount in enumerate(data["mounts"], 1)
+            for number, mount in enumerate(self.data["mounts"], 1)
         ]
-        self.weapons = {mount.weapon.code: mount.weapon for mount in self.mounts}
-        self.weapon_names = [name for weapon in self.weapons.values() for name in weapon.names]
-        self.reach = max((weapon.reach for weapon in self.weapons.values()), default=0)
-        self.piercing_guns = [each for each in self.mounts if each.weapon.pierce >= 1 and not each.weapon.torpedo]
+
+    @cached_property
+    def weapons(self) -> dict[str, Weapon]:
+        return {mount["weapon"]: self._arsenal[mount["weapon"]] for mount in self.data["mounts"]}
+
+    @cached_property
+    def weapon_names(self) -> list[str]:
+        return [name for weapon in self.weapons.values() for name in weapon.names]
+
+    @cached_property
+    def reach(self) -> int:
+        return max((weapon.reach for weapon in self.weapons.values()), default=0)
+
+    @cached_property
+    def piercing_guns(self) -> list[Mount]:
+        return [each for each in self.mounts if each.weapon.pierce >= 1 and not each.weapon.torpedo]
 
 
 def cards_of(cards: list[CardData], weapons: list[WeaponData]) -> dict[str, Card]:

@@ -29,6 +29,7 @@ def rounded(numerator: int, denominator: int) -> int:
     return size if numerator >= 0 else -size
 
 
+@lru_cache(maxsize=1024)
 def run(speed: int) -> int:
     """RUL-1, A4: a knot is one cable in a mail turn of three moves."""
     return rounded(speed * CABLE, MOVES_A_TURN)
@@ -57,8 +58,8 @@ def distance_squared(a: Point, b: Point) -> int:
 
 def distance(a: Point, b: Point) -> int:
     """FIR-1. Rounded up, so that it is within a limit exactly when the unrounded range is (A17)."""
-    squared = distance_squared(a, b)
-    return isqrt(squared - 1) + 1 if squared else 0
+    east, north = a[0] - b[0], a[1] - b[1]
+    return isqrt(east * east + north * north - 1) + 1 if east or north else 0
 
 
 def bearing(start: Point, end: Point) -> int:

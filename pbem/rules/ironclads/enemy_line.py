@@ -45,12 +45,12 @@ def by_name(bridge: Bridge, ship: Ship, names: Sequence[str]) -> list[str]:
 
 def in_that_place(bridge: Bridge, ship: Ship, place: str) -> Contact | None:
     division = bridge.divisions.get(ship.name)
-    ours = [each for name in division.ships if (each := bridge.friends[name]).on_map] if division else [ship]
     line = enemy_line(bridge, bridge.friends.get(division.guide, ship) if division else ship)
     if not line:
         return None
     if name_key(place) in (LEADER, REARMOST):
         return line[0 if name_key(place) == LEADER else -1]
+    ours = [each for name in division.ships if (each := bridge.friends[name]).on_map] if division else [ship]
     if len(ours) == 1:
         return min(line, key=lambda each: distance(ship.at, each.at))
     number = [each.name for each in ours].index(ship.name)
@@ -61,13 +61,15 @@ def enemy_line(bridge: Bridge, eye: Ship) -> list[Contact]:
     """From van to rear: the nearest large ship in sight, and those that keep her company. Failing any, small ones."""
     seen = [each for each in bridge.contacts.values() if each.in_sight]
     seen = [each for each in seen if each.card.blueprint.sectioned] or seen
-    if not seen:
-        return []
+    if len(seen) < 2:
+        return seen
     first = min(seen, key=lambda each: (distance(eye.at, each.at), each.name))
     line = [
         each
         for each in seen
         if abs(swing(first.heading, each.heading)) <= ABEAM and distance(first.at, each.at) <= LONGEST_LINE
     ]
+    if len(line) < 2:
+        return line
     east, north = map(sum, zip(*(ahead((0, 0), each.heading, CABLE) for each in line), strict=True))
     return sorted(line, key=lambda each: (-each.at[0] * east - each.at[1] * north, each.name))

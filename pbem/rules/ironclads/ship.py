@@ -96,7 +96,7 @@ class Ship:
 
     @property
     def helpless(self) -> bool:
-        return self.steering_lost or self.status == "aground" or self.engines_lost
+        return self.status == "aground" or self.steering_lost or self.engines_lost
 
     @property
     def steering_lost(self) -> bool:

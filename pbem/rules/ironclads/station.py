@@ -1,6 +1,9 @@
 """Keeping station on a point that moves (A40)."""
 
+from bisect import bisect_right
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import accumulate
 
 from pbem.rules.ironclads.bridge import Wish
 from pbem.rules.ironclads.compass import ABEAM, CABLE, along, bearing, distance, relative_bearing, run
@@ -29,10 +32,14 @@ def keep_station(ship: Ship, track: Callable[[int], Leg], knots: int, least: int
 
 def knots_to_make_up(ship: Ship, gap: int) -> int:
     """The most extra speed that she can take off again by the time that she has gained so much. Negative to lose."""
-    change, knots, gained = ship.particulars["speed_change"], 0, 0
-    while knots < ship.max_speed and run(gained := gained + knots // change + 1) <= abs(gap) + run(1) // 3:
-        knots += 1
+    knots = bisect_right(_gains(ship.max_speed, ship.particulars["speed_change"]), abs(gap) + run(1) // 3)
     return knots if gap >= 0 else -knots
+
+
+@lru_cache(maxsize=1024)
+def _gains(most: int, change: int) -> list[int]:
+    """What she gains while she takes off 1 extra knot, 2, and so on."""
+    return list(map(run, accumulate(knots // change + 1 for knots in range(most))))
 
 
 def half(speed: int) -> int:

@@ -13,7 +13,10 @@ from pbem.rules.ironclads.view import Picture, View
 
 
 def random_bot(view: View, chance: Chance) -> Document:
-    picture = Picture(view)
+    return _ship_orders(Picture(view), chance)
+
+
+def _ship_orders(picture: Picture, chance: Chance) -> Document:
     waiting, ships = picture.command, list[Document]()
     targets = [NEAREST, *(name for name, contact in picture.contacts.items() if contact.status in ON_MAP)]
     while waiting and not (picture.tabletop and ships):
@@ -23,7 +26,8 @@ def random_bot(view: View, chance: Chance) -> Document:
 
 def random_fleet_bot(view: View, chance: Chance) -> Document:
     """From version 2 on it also forms divisions, which about half their ships obey."""
-    picture, orders = Picture(view), random_bot(view, chance)
+    picture = Picture(view)
+    orders = _ship_orders(picture, chance)
     own, divisions = [ship for ship in picture.command if ship.seat == view["seat"]], list[Document]()
     targets = [NEAREST, *PLACES_IN_LINE]
     while own and one_in(2, chance):
