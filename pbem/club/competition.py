@@ -95,6 +95,9 @@ class Competition:
         """A ladder takes them at its foot, for as long as it runs."""
         return self.rules.format == "ladder" and not self.finished if self.started else self.places_left > 0
 
+    def is_open_to(self, name: str | None) -> bool:
+        return self.takes_entries and name not in self.entrants
+
     @property
     def places_left(self) -> int:
         return 0 if self.started or self.finished else self.rules.size - len(self.entrants)

@@ -12,6 +12,7 @@ from pbem.club import events, games
 from pbem.club.club import Club
 from pbem.club.competition import Competition, Fixture
 from pbem.club.entries import Cause, Decision
+from pbem.club.holidays import wait_for_holidays
 from pbem.club.store import Task
 from pbem.club.timers import Question, answer_due, bid_question, confirmation_question, round_ends
 from pbem.club.words import say
@@ -77,7 +78,9 @@ class Director:
     def _advance(self, name: str) -> None:
         if not self._event(name).started and not self._start(name):
             return
+        fingerprints = {game: entry.fingerprint for game, entry in self._index.items()}
         while True:
+            wait_for_holidays(self._club, self._event(name), fingerprints, outages(self._ledger), self._run.now)
             for fixture in self._event(name).open_fixtures:
                 self._guarded(fixture.name, partial(self._tend, fixture))
             if self._event(name).open_fixtures or not self._next_round(name):
@@ -101,6 +104,7 @@ class Director:
         club = self._club
         with club.operation(self._run.now):
             event = self._event(name)
+            club.store.set_state(f"holidays/{name}", None)
             if not event.is_over and not self._have_confirmed(event):
                 return False
             if event.is_over:

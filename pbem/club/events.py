@@ -29,6 +29,7 @@ ENTRIES_A_DAY = 10
 
 
 def new_event(club: Club, typed: str, prospectus: Prospectus, entrants: Sequence[str], now: int) -> Competition:
+    """The entrants are told so, and every other member who could play is invited to enter."""
     name = plain_name(typed, "an event")
     if re.fullmatch("game-?[0-9]+", name):
         raise Refusal("a name such as game-7 is kept for the games that members offer")
@@ -47,6 +48,11 @@ def new_event(club: Club, typed: str, prospectus: Prospectus, entrants: Sequence
         announce(club, name, prospectus, [member.name for member in members])
         for member in members:
             club.tell(member.name, "entered", title=prospectus.rules.title, event=name)
+        for other in club.store.members():
+            if other.address and other.state == "active" and other not in members:
+                with suppress(Refusal):
+                    check_player(club, other.name, prospectus.rules)
+                    club.later("announcement", other.name, event=name)
     return club.history.events[name]
 
 
@@ -148,12 +154,17 @@ def extend_round(club: Club, typed: str, span: int, now: int) -> Competition:
             raise Refusal(f"{event.name} has no round that is being played and has an end date")
         key = f"extension/{event.name}/{len(event.rounds)}"
         club.store.set_state(key, club.store.state(key, 0) + span)
-        ends = round_ends(club, event, known_outages(club.host))
-        assert ends is not None
-        time = in_words(ends, club.host.schedule("", event.rules.clock).time_zone)
-        for name in (name for fixture in event.open_fixtures if not fixture.rulings for name in fixture.pair):
-            club.tell(name, "extended", title=event.rules.title, round=len(event.rounds), time=time)
+        tell_of_a_later_end(club, event, "extended", known_outages(club.host))
     return event
+
+
+def tell_of_a_later_end(club: Club, event: Competition, notice: str, outages: list[list[int]]) -> None:
+    """To all who have yet to finish the round."""
+    ends = round_ends(club, event, outages)
+    assert ends is not None
+    time = in_words(ends, club.host.schedule("", event.rules.clock).time_zone)
+    for name in (name for fixture in event.open_fixtures if not fixture.rulings for name in fixture.pair):
+        club.tell(name, notice, title=event.rules.title, round=len(event.rounds), time=time)
 
 
 def call_for_bid(club: Club, fixture: Fixture) -> Document:

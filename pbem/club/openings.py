@@ -8,7 +8,7 @@ from pbem.club.auction import side_named
 from pbem.club.club import Club
 from pbem.club.entries import EventRules
 from pbem.club.event_file import GameTerms, Prospectus, prospectus
-from pbem.club.events import announce, check_player
+from pbem.club.events import announce, check_player, start
 from pbem.club.members import add_bot
 from pbem.club.words import rules_in_words, say
 from pbem.errors import Refusal
@@ -162,6 +162,8 @@ def _opponent(club: Club, typed: str, rules: EventRules) -> str:
 
 def _count_a_game(club: Club, name: str) -> None:
     most = club.host.file.club.max_games
+    if most == 0:
+        raise Refusal("this club has no games but those of its events")
     single = [event for event in club.history.events.values() if event.is_single_game and not event.finished]
     playing = [
         event for event in single if name in (event.fixtures[0].holders.values() if event.rounds else event.entrants)
@@ -174,7 +176,8 @@ def _count_a_game(club: Club, name: str) -> None:
 
 def _begin(club: Club, opening: Opening, opponent: str) -> None:
     """The first entrant plays the first side or, if they bid, bids second."""
-    offered = opening.prospectus
+    offered, name = opening.prospectus, f"game-{opening.number}"
     first = opening.side == offered.rules.sides[0] if opening.side else secrets.choice((True, False))
-    announce(club, f"game-{opening.number}", offered, [opening.by, opponent][:: 1 if first else -1])
+    announce(club, name, offered, [opening.by, opponent] if first else [opponent, opening.by])
+    start(club, name, club.now)  # at once, so that one who withdraws before the next run leaves no empty place
     club.store.set_state(f"opening/{opening.number}", None)

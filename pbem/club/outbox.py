@@ -66,6 +66,8 @@ def _addressee(club: Club, task: Task, member: Member | None) -> tuple[str | Non
         return member.invitation and member.address, member.token if member.state == "active" else None
     if task.kind == "call" and not ((fixture := _fixture(club, facts)).is_bidding and fixture.after == facts["after"]):
         return None, None
+    if task.kind == "announcement" and not club.history.events[facts["event"]].is_open_to(member.name):
+        return None, None
     if member.state != "active":
         return member.address if facts.get("code") == "pending" else None, None
     return member.address, member.token

@@ -118,7 +118,7 @@ def on_offer(club: Club, name: str | None, now: int) -> Document:
         "offers": [
             {"number": each.number, "by": each.by, "to": each.to, "terms": each.in_words(club)} for each in offers
         ],
-        "to_enter": [each for each in events if each.takes_entries and name not in each.entrants],
+        "to_enter": [each for each in events if each.is_open_to(name)],
         "entered": [each for each in events if name in each.entrants and name not in each.withdrawn],
         "to_confirm": asked,
         "vacancies": [

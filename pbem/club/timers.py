@@ -23,12 +23,13 @@ class Question(NamedTuple):
 
 
 def round_ends(club: Club, event: Competition, stoppages: list[list[int]]) -> int | None:
-    """Of the round that is being played."""
+    """Of the round that is being played. The GM's extensions and its players' holidays put that off."""
     if not (event.open_fixtures and event.rules.round_length):
         return None
     with club.store.reading():
         extension = club.store.state(f"extension/{event.name}/{len(event.rounds)}", 0)
-    return due_after(event.rounds[-1].paired, event.rules.round_length + extension, stoppages)
+        holidays = club.store.state(f"holidays/{event.name}", {}).get("spans", [])
+    return due_after(event.rounds[-1].paired, event.rules.round_length + extension, [*stoppages, *holidays])
 
 
 def mail_name(club: Club, key: str) -> str:

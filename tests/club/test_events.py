@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.club import Game, pbem
 from tests.support.members import orders, short_war
-from tests.support.post import DAY, MONDAY
+from tests.support.post import DAY, HOUR, MONDAY, reply
 
 DUEL = 'scenario = "angamos"\nentrants = ["ann", "bob"]\n'
 
@@ -117,6 +117,62 @@ def test_at_a_rounds_end_time_used_is_weighed_and_then_the_score(club, bob_is_sl
     club.run_until(MONDAY + 2 * DAY)
     assert (winners(club), club.tables()[0]["ruling"]["cause"]) == ([[winner]], "round-end")
     assert "PASSED" in club.audit()
+
+
+@pytest.mark.parametrize("asked_of", ["the club", "the game"])
+def test_a_holiday_puts_off_the_rounds_end_which_does_not_move_back(club, asked_of):
+    club.add("ann", "bob")
+    club.new_event(f'format = "swiss"\nround_length = "2 days"\n{DUEL}')
+    report = club.run().about("orders").to("ann")
+    away = club.command("ann", "away 6 March") if asked_of == "the club" else reply(report, "away 6 March")
+    assert "It now ends on Saturday 9 Mar 2024, 00:00" in club.run(away).about("more time").to("bob").words
+    saturday = MONDAY + 4 * DAY + 14 * HOUR
+    sent = club.run(club.command("ann", "back")) + club.run_until(saturday - 1)
+    assert (club.event()["round_ends"], club.tables()[0]["finished"]) == (saturday, False)
+    assert not any("more time" in each.subject for each in sent)
+    club.run_until(saturday)
+    assert club.tables()[0]["ruling"]["cause"] == "round-end"
+    assert "PASSED" in club.audit()
+
+
+def test_a_holiday_that_was_asked_for_in_time_counts_though_no_run_saw_it_until_after_the_rounds_end(club):
+    club.add("ann", "bob")
+    club.new_event(f'format = "swiss"\nround_length = "12 hours"\n{DUEL}')
+    club.run()
+    club.clock.now = MONDAY + 13 * HOUR
+    club.post(club.command("ann", "away 5 March"), ago=2 * HOUR)
+    club.run()
+    assert club.event()["round_ends"] == MONDAY + 39 * HOUR  # the hour that was left, from Wednesday's first
+
+
+def test_a_round_waits_for_one_allowance_of_holiday_and_not_for_a_player_with_a_bye(club):
+    club.add("ann", "bob", "cal")
+    club.new_event(
+        'format = "swiss"\nscenario = "war-at-sea"\nsides = "bid"\nentrants = "ann, bob, cal"\n'
+        'round_length = "2 days"\n[clock]\nholidays = "3 days"'
+    )
+    club.run()
+    club.run(club.command("cal", "away 10 March"))
+    assert (club.event()["rounds"][0]["byes"], club.event()["round_ends"]) == (["cal"], MONDAY + 2 * DAY)
+    club.run(club.command("bob", "away 10 March"))
+    assert club.event()["round_ends"] == MONDAY + 5 * DAY
+    pbem("event", "rule", "host.toml", "cup", "--table=1", "--winner=ann", "--reason=Conceded.")
+    club.run(*(club.command(name, "back") for name in ("bob", "cal")))
+    assert (len(club.event()["rounds"]), club.event()["round_ends"]) == (2, MONDAY + 2 * DAY)
+
+
+def test_a_new_event_with_room_is_mailed_once_to_each_member_who_is_not_in_it(club):
+    club.add("ann", "bob", "cal")
+    club.add_bots("dan")
+    pbem("member", "add", "host.toml", "eve", "--email=eve@club.example")
+    club.new_event(f'format = "knockout"\n{DUEL}', "full")
+    club.new_event('format = "swiss"\nscenario = "angamos"\nsize = 4\nentrants = ["ann"]')
+    announced = club.run().about("is open for entries")
+    assert announced.recipients == ["bob", "cal"]
+    assert "It is open, with 3 places left." in announced.to("bob").words
+    assert "reply with: enter cup" in announced.to("bob").words
+    assert not club.run(reply(announced.to("bob"), "enter cup")).about("is open for entries")
+    assert club.event()["entrants"] == ["ann", "bob"]
 
 
 def test_between_rounds_players_confirm_or_are_dropped_and_a_ladder_takes_a_newcomer(club):

@@ -153,6 +153,20 @@ def test_commands_are_taken_as_people_type_them(club):
     assert "bob" not in club.ratings("ironclads")
 
 
+def test_one_who_withdraws_before_his_game_has_begun_leaves_his_opponent_a_result(club):
+    club.add("ann", "bob")
+    club.run(club.command("ann", "offer angamos"))
+    club.run(club.command("bob", "accept 1"), club.command("ann", "withdraw game-1"))
+    assert (club.event("game-1")["finished"], club.event("game-1")["champion"]) == (True, "bob")
+    assert "YOUR GAMES You have none." in club.ask("bob", "list").words
+
+
+def test_a_club_that_has_only_events_says_so(clock):
+    club = MailClub(clock, "max_games = 0")
+    club.add("ann")
+    assert "no games but those of its events" in club.ask("ann", "offer angamos").words
+
+
 def test_a_drawn_game_is_not_shown_as_won(club):
     club.add("ann", "bob")
     club.run(club.command("ann", "offer angamos"), club.command("bob", "accept 1"))
