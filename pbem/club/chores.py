@@ -53,7 +53,7 @@ def _address_of(game: Game, seat: str) -> str | None:
 
 
 def _running_seats(club: Club, member: Member) -> Iterator[tuple[Game, str]]:
-    """But for any that the GM, or silence, has given to another."""
+    """His seats in running games, except any that the GM, or his silence, has given to another."""
     for fixture in club.fixtures_of(member.name):
         if fixture.game:
             with games.game_of(club, fixture, "write") as game:
@@ -98,12 +98,8 @@ def _seat(club: Club, member: Member, event: str, now: int) -> None:
 def _erase(club: Club, ledger: Ledger, member: Member, now: int) -> None:
     """The store's own copy goes last, since the others are found by it."""
     addresses = [each for each in (member.address, member.new_address, *member.former_addresses) if each]
-    for fixture in (each for event in club.history.events.values() for each in event.fixtures):
-        if (
-            member.name in (*fixture.pair, *fixture.stand_ins.values())
-            and fixture.game
-            and games.has_folder(club, fixture)
-        ):
+    for fixture in club.history.fixtures:
+        if member.name in fixture.everyone and fixture.game and games.has_folder(club, fixture):
             with games.game_of(club, fixture, "write") as game:
                 erase_from_game(game, club.host, addresses)
     erase_from_ledger(ledger, addresses)

@@ -100,10 +100,9 @@ class Club:
         member = self.store.member(name)
         return member is not None and member.away[1] > self.now
 
-    def fixtures_of(self, name: str, *, only_open: bool = True) -> list[Fixture]:
-        """The tables at which he plays a side, oldest first."""
-        events = self.history.events.values()
-        fixtures = (each for event in events for each in (event.open_fixtures if only_open else event.fixtures))
+    def fixtures_of(self, name: str) -> list[Fixture]:
+        """The tables with no result yet at which he plays a side, oldest first."""
+        fixtures = (each for event in self.history.events.values() for each in event.open_fixtures)
         return [fixture for fixture in fixtures if name in fixture.holders.values()]
 
     def folder_of(self, fixture: Fixture) -> Path:
@@ -124,7 +123,7 @@ def open_club(host: Host, mode: Literal["write", "read", "rehearse", "resume"], 
     if not path.exists():
         if seen:
             raise StoreError(
-                f"{path} is missing, and has the club's members and key; restore it from a backup. {_anew(host)}"
+                f"{path} is missing, and has the club's members and key; restore it from a backup. {_way_on(host)}"
             )
         if mode in ("read", "rehearse"):
             with _unfounded(host, now) as club:
@@ -140,7 +139,7 @@ def open_club(host: Host, mode: Literal["write", "read", "rehearse", "resume"], 
         with store.reading():
             if seen and not store.has_entry(seen):
                 raise StoreError(
-                    f"{path} is an old copy, so going on would fork the record; restore the newest. {_anew(host)}"
+                    f"{path} is an old copy, so going on would fork the record; restore the newest. {_way_on(host)}"
                 )
             kept = next((each for each in _last_read if each.head == store.head()), None) if mode == "read" else None
             club = Club(host, store, kept)
@@ -170,7 +169,7 @@ def _seen(host: Host) -> str | None:
     return None
 
 
-def _anew(host: Host) -> str:
+def _way_on(host: Host) -> str:
     return f"If there is none, `pbem event resume {host.path}` goes on without it"
 
 

@@ -111,7 +111,7 @@ def _first_lines(text: str) -> list[str]:
 
 
 def _is_called_to_bid(club: Club, name: str) -> bool:
-    return any(each.auction and each.is_bidding and each.auction.to_bid == name for each in club.fixtures_of(name))
+    return any(each.bidder == name for each in club.fixtures_of(name))
 
 
 def _event(club: Club, typed: str) -> str:

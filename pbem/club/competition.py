@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pbem.club.auction import Auction
+from pbem.club.auction import Auction, Bid
 from pbem.club.entries import Decision, EventRules, Ruled
 from pbem.club.formats import FORMATS, SINGLE_GAME, knockout
 from pbem.club.formats.tournament import Meeting, Pairings, Placing, PlayedRound, Tournament
@@ -53,11 +53,25 @@ class Fixture:
         return bool(self.auction and not self.auction.settled and not self.rulings)
 
     @property
+    def bidder(self) -> str | None:
+        """The player whose bid is awaited."""
+        return self.auction.to_bid if self.auction and self.is_bidding else None
+
+    @property
+    def bids(self) -> list[Bid]:
+        return self.auction.bids if self.auction else []
+
+    @property
+    def everyone(self) -> list[str]:
+        """The pair, and any stand-ins."""
+        return [*self.pair, *self.stand_ins.values()]
+
+    @property
     def players(self) -> dict[str, str]:
         """By side, in the scenario's order. Until the bidding is over, as if the last bid were accepted."""
         first, second = self.pair
-        if self.auction and self.auction.bids:
-            bid = self.auction.bids[-1]
+        if self.bids:
+            bid = self.bids[-1]
             if (bid.member == first) != (bid.side == self.sides[0]):
                 first, second = second, first
         return dict(zip(self.sides, (first, second), strict=True))

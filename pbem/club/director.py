@@ -82,7 +82,7 @@ class Director:
         while True:
             wait_for_holidays(self._club, self._event(name), fingerprints, outages(self._ledger), self._run.now)
             for fixture in self._event(name).open_fixtures:
-                self._guarded(fixture.name, partial(self._tend, fixture))
+                self._guarded(fixture.name, partial(self._advance_table, fixture))
             if self._event(name).open_fixtures or not self._next_round(name):
                 return
 
@@ -160,10 +160,10 @@ class Director:
         due = answer_due(self._club, self._ledger, question)
         return self._run.fetched and due is not None and self._run.now >= due
 
-    def _tend(self, place: Fixture) -> None:
+    def _advance_table(self, place: Fixture) -> None:
         club = self._club
         if self._fixture(place).is_bidding:
-            self._auction(place)
+            self._take_bids(place)
         fixture = self._fixture(place)
         if fixture.game is None and not fixture.is_bidding:
             self._begin(fixture)
@@ -176,17 +176,18 @@ class Director:
                     self._take(fixture, None, decision)
             return
         entry = self._index.get(fixture.game)
-        if not entry or entry.finished or fixture.rulings or self._gone(fixture) or self._round_is_over(fixture):
+        must_end = fixture.rulings or club.history.sides_gone(fixture) or self._round_is_over(fixture)
+        if not entry or entry.finished or must_end:
             self._settle(fixture)
         elif club.host.file.club.stand_ins and self._event(place.event).is_single_game and self._games_have_run:
             self._note_vacancies(fixture, entry.fingerprint)
 
-    def _auction(self, place: Fixture) -> None:
+    def _take_bids(self, place: Fixture) -> None:
         """A bot answers at once, and a person is called."""
         club, key = self._club, f"call/{place.name}"
         with club.operation(self._run.now):
             fixture = self._fixture(place)
-            while fixture.auction and fixture.is_bidding and not self._gone(fixture):
+            while fixture.auction and fixture.is_bidding and not club.history.sides_gone(fixture):
                 name, mail_key = fixture.auction.to_bid, f"{key}/{fixture.after}"
                 if club.history.members[name].bot:
                     bid = sign_bid(events.call_for_bid(club, fixture), *fixture.auction.least_move, club.bot_key(name))
@@ -203,13 +204,13 @@ class Director:
 
     def _begin(self, fixture: Fixture) -> None:
         club, run = self._club, self._run
-        if run.dry and not (fixture.rulings or self._gone(fixture)):
+        if run.dry and not (fixture.rulings or club.history.sides_gone(fixture)):
             self._log(f"{fixture.name}: begin its game")
         if run.dry or (fixture.auction and not fixture.auction.settled):
             return
         if not games.has_folder(club, fixture):
             # The first run after an upgrade from 0.1.0 would take a game in a subfolder for a parked copy.
-            if fixture.rulings or self._gone(fixture) or self._ledger.recall(NESTED_GAMES) == "hold":
+            if fixture.rulings or club.history.sides_gone(fixture) or self._ledger.recall(NESTED_GAMES) == "hold":
                 return
             games.create(club, self._event(fixture.event), fixture, run.now)
         with games.game_of(club, fixture, "peek") as game, club.operation(run.now):
@@ -220,11 +221,6 @@ class Director:
                     club.later("holiday", name, game=game.id)
         self.touched_games = True
         self._log(f"{fixture.name}: begin the game of {' and '.join(fixture.pair)}")
-
-    def _gone(self, fixture: Fixture) -> list[str]:
-        """The sides whose players have withdrawn."""
-        withdrawn, members = self._event(fixture.event).withdrawn, self._club.history.members
-        return [side for side, name in fixture.holders.items() if name in withdrawn or members[name].left]
 
     def _round_is_over(self, fixture: Fixture) -> bool:
         """Only once the games have had the mail that came in time."""
@@ -248,12 +244,8 @@ class Director:
                 if run.dry or not fixture.rulings:
                     return
                 ruling = fixture.rulings[-1]
-                end(
-                    game,
-                    [side for side, name in fixture.players.items() if name == ruling.winner],
-                    ruling.reason,
-                    run.now,
-                )
+                winners = [side for side, name in fixture.players.items() if name == ruling.winner]
+                end(game, winners, ruling.reason, run.now)
                 self.touched_games = True
             with club.operation(run.now), game.store.reading():
                 self._take(self._fixture(place), digest(game.store.head()), self._decision(self._fixture(place), game))
@@ -272,7 +264,7 @@ class Director:
     def _rule_if_due(self, fixture: Fixture, game: Game | None) -> None:
         if fixture.rulings:
             return
-        if gone := self._gone(fixture):
+        if gone := self._club.history.sides_gone(fixture):
             winner = next((name for side, name in fixture.players.items() if side not in gone), None)
             reason = say("rulings", "withdrawal", members=[fixture.holders[side] for side in gone])
             self._rule(fixture, winner, False, "withdrawal", reason)

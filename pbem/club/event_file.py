@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from pbem.club.auction import side_named
 from pbem.club.entries import MAX_ENTRANTS, MAX_LADDER_ROUNDS, MAX_ROUNDS, EventRules, Scoring
+from pbem.club.formats import SINGLE_GAME
 from pbem.club.terms import scenario_digest
 from pbem.errors import Problem, Refusal, Rejected, error
 from pbem.host.deadlines.schedule import DAY
@@ -132,13 +133,9 @@ def prospectus(terms: GameTerms, text: str | None = None, /, **shape: Any) -> Pr
     if len(sides) != 2:
         raise Refusal(f"a club's games have two sides, and {scenario['name']} has {len(sides)}")
     names, options = _side_names(scenario), dict(scenario["options"])
-    ties = (
-        options.get(TIES)
-        if terms.ties is None
-        else "draw"
-        if slug(terms.ties) == "draw"
-        else side_named(terms.ties, names)
-    )
+    ties = options.get(TIES)
+    if terms.ties is not None:
+        ties = "draw" if slug(terms.ties) == "draw" else side_named(terms.ties, names)
     if TIES in options and ties != options[TIES]:
         ruleset, scenario = compile_scenario(text, options := options | {TIES: str(ties)}, ruleset.version)
     if terms.sides == "bid":
@@ -151,13 +148,13 @@ def prospectus(terms: GameTerms, text: str | None = None, /, **shape: Any) -> Pr
     defaults = {option.name: option.default for option in ruleset.options}
     single: dict[str, Any] = {
         "title": scenario["title"],
-        "format": "game",
+        "format": SINGLE_GAME,
         "size": 2,
         "length": 1,
         "round_length": None,
         "confirm": None,
+        "scoring": _scoring(SINGLE_GAME, ScoringTable()),
     }
-    single["scoring"] = _scoring("game", ScoringTable())
     rules = EventRules(
         **single | shape,
         ruleset=ruleset.name,

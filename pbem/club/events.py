@@ -131,8 +131,8 @@ def rule(
     with club.operation(now):
         event = club.history.event(typed)
         fixture = event.fixture(round_ or len(event.rounds), table)
-        named = winner and (find_name(winner, fixture.pair) or "nobody-at-this-table")
-        if named and named not in fixture.pair:
+        named = winner and find_name(winner, fixture.pair)
+        if winner and not named:
             raise Refusal(f"{fixture.name} is between {' and '.join(fixture.pair)}")
         club.log("ruling", **fixture.place, winner=named, tie=tie, cause="gm", reason=public_reason(reason))
         ruling = fixture.rulings[-1]
@@ -189,7 +189,6 @@ def place_bid(club: Club, value: Any, now: int) -> tuple[str, str]:
         event = club.history.event(bid.event)
         fixture = event.fixture(bid.round, bid.table)
         club.log("bid", **fixture.place, bid=document)
-        assert fixture.auction is not None
-        stands = bid_in_words(fixture.auction.bids[-1], event.rules)
+        stands = bid_in_words(fixture.bids[-1], event.rules)
     [side] = [event.rules.side_names[side] for side, name in fixture.players.items() if name == bid.member]
     return bid.member, say("answers", "accepted_bid" if bid.side is None else "bid", bid=stands, side=side)

@@ -52,6 +52,15 @@ class ClubHistory:
         near = nearest_names(typed, [name for name, event in self.events.items() if not event.is_single_game])
         raise Refusal(f"there is no event {typed[:40]!r}" + (f"; try {', '.join(near)}" if near else ""))
 
+    @property
+    def fixtures(self) -> list[Fixture]:
+        return [fixture for event in self.events.values() for fixture in event.fixtures]
+
+    def sides_gone(self, fixture: Fixture) -> list[str]:
+        """Those whose players have withdrawn from the event, or left the club."""
+        withdrawn = self.events[fixture.event].withdrawn
+        return [side for side, name in fixture.holders.items() if name in withdrawn or self.members[name].left]
+
     def rating(self, name: str, ruleset: str) -> int:
         points = self.members[name].ratings.get(ruleset) if name in self.members else None
         return points[-1].rating if points else ratings.FIRST_RATING
@@ -108,10 +117,8 @@ class ClubHistory:
             raise Refusal(f"there is already an event called {entry.event}")
         if not len(set(entry.entrants)) == len(entry.entrants) <= rules.size:
             raise Refusal("an entrant is named twice, or there are more of them than places")
-        if not {*rules.seats.values()} == {*rules.sides} == {*rules.side_names} or rules.ties not in (
-            None,
-            *rules.sides,
-        ):
+        sides = set(rules.sides)
+        if not set(rules.seats.values()) == set(rules.side_names) == sides or rules.ties not in (None, *sides):
             raise Refusal("the event's rules do not agree about its sides")
         self.events[entry.event] = Competition(entry.event, rules, list(entry.entrants))
 
@@ -195,7 +202,7 @@ class ClubHistory:
             self._member(entry.member)
             if not (event.is_single_game and fixture.game and entry.side in fixture.sides):
                 raise Refusal("only a side of a single game that has begun can be taken over")
-            if entry.member in (*fixture.pair, *fixture.stand_ins.values()):
+            if entry.member in fixture.everyone:
                 raise Refusal(f"{entry.member} has already played in that game")
             fixture.stand_ins[entry.side] = entry.member
         elif isinstance(entry, entries.ResultTaken):
@@ -228,7 +235,7 @@ class ClubHistory:
             raise Refusal(
                 f"a ruling on {fixture.name} gives it to {' or '.join(fixture.pair)}, to neither, or as a tie"
             )
-        gone = [name for name in fixture.holders.values() if name in event.withdrawn or self.members[name].left]
+        gone = [fixture.holders[side] for side in self.sides_gone(fixture)]
         length, paired = event.rules.round_length, event.rounds[fixture.round - 1].paired
         grounds = {
             "gm": True,

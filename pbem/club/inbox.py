@@ -72,7 +72,8 @@ def handle_requests(club: Club, run: Run, ledger: Ledger, log: Callable[[str], N
                 continue
             outcome = "deal with it, in a run that was cut off"
             if club.store.allows(f"read/{request.key}", 1, REMEMBERED, run.now):
-                log(f"the club: {(outcome := _handle(club, run, request, member))}")
+                outcome = _handle(club, run, request, member)
+                log(f"the club: {outcome}")
         ledger.inbox.remove(request, outcome)
 
 
@@ -90,23 +91,17 @@ def _handle(club: Club, run: Run, request: Request, member: Member | None) -> st
     except StoreError:
         raise
     except Exception as fault:  # noqa: BLE001 - one bad mail must not block the rest
-        cause = cause_of(fault)
+        cause, subject = cause_of(fault), "refused"
         if not isinstance(fault, Refusal):
             club.later("gm", "", text=f"The club could not act on the mail in {request.place}: {cause}")
         if request.exposes_key:
-            answer(member, "answer", subject="refused", text=say("answers", "exposed"))
+            text = say("answers", "exposed")
         elif request.blank:
-            answer(
-                member, "answer", subject="blank", text=say("answers", "passed_on" if request.passed_on else "blank")
-            )
+            subject, text = "blank", say("answers", "passed_on" if request.passed_on else "blank")
         else:
             what = f"`{request.command[:80]}`" if request.command else "your mail"
-            answer(
-                member,
-                "answer",
-                subject="refused",
-                text=say("answers", "refused", what=what, cause=sentence(cause[:1500])),
-            )
+            text = say("answers", "refused", what=what, cause=sentence(cause[:1500]))
+        answer(member, "answer", subject=subject, text=text)
         return request.refusal_outcome(cause)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pbem.club.club import Club
 from pbem.club.entries import NAME_PATTERN
-from pbem.club.store import Member, new_token
+from pbem.club.store import Member, Wish, new_token
 from pbem.club.words import say
 from pbem.errors import Refusal
 from pbem.host.deadlines.schedule import DAY, HOUR, day_of, instant_of, read_coming_date
@@ -250,7 +250,7 @@ def set_holiday(club: Club, name: str, last_day: str | None, now: int) -> str:
         end = instant_of(day + timedelta(1), time(), schedule.time_zone) if day else min(until, now)
         member.away = (since if until > now or not day else now, end)
         club.store.save(member)
-        club.later("holiday", name, last_day=day and str(day), time=now)
+        club.later("holiday", name, time=now)
     return say("answers", "away" if day else "back", day=str(day))
 
 
@@ -313,7 +313,7 @@ def _admit(club: Club, member: Member, key: str) -> None:
     club.tell(member.name, "new_key" if known else "welcome", fingerprint=PublicKey.parse(key).fingerprint)
 
 
-def _ask_to_confirm(club: Club, member: Member, wish: Any) -> None:
+def _ask_to_confirm(club: Club, member: Member, wish: Wish) -> None:
     if not club.store.allows(f"wishes/{member.name}", 6, DAY, club.now):
         raise Refusal("you have asked for that too often today; try again tomorrow")
     member.code, member.code_ends, member.wish = new_link(), club.now + CODE_LASTS, wish

@@ -40,9 +40,9 @@ class ClubRun:
             inbox.handle_requests(club, run, self._ledger, self._log)
             director = Director(club, run, self._ledger, self._log, games_have_run=games_have_run)
             director.adopt_games()
-            touched = self._do_chores(club, run, alerts)
+            touched = self._do_chores(club, run, [])  # one that fails is tried again below, and reported then
             director.move_on()
-            touched |= self._do_chores(club, run, alerts := [])
+            touched |= self._do_chores(club, run, alerts)
             with club.operation(run.now):
                 members.forget_lapsed(club, run.now)
                 openings.forget_expired(club, run.now)

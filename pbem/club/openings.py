@@ -126,7 +126,7 @@ def take_over(club: Club, name: str, typed: str, now: int) -> str:
         others = fixture.holders.values()
         club.log("stand-in", **fixture.place, side=side, member=name)
         club.store.set_state(f"vacancy/{event.name}", None)
-        club.later("stand-in", name, event=event.name, side=side)
+        club.later("stand-in", name, event=event.name)
         for other in others:
             club.tell(other, "stand_in", member=name, side=event.rules.side_names[side], event=event.name)
     return say("answers", "taken", side=event.rules.side_names[side], event=event.name)

@@ -39,7 +39,7 @@ def send_task(club: Club, run: Run, ledger: Ledger, task: Task) -> None:
         member = club.store.member(task.member)
     if task.kind == "calls" and member:
         for index, fixture in enumerate(club.fixtures_of(member.name)):
-            if fixture.auction and fixture.is_bidding and fixture.auction.to_bid == member.name:
+            if fixture.bidder == member.name:
                 again = facts | fixture.place | {"after": fixture.after}
                 send_task(club, run, ledger, Task("call", member.name, again, f"{task.key}/{index}"))
         task = replace(task, kind="list")
@@ -113,16 +113,16 @@ class _ClubComposer:
         return offered | {"scenarios": list(shipped_scenarios()), "about": partial(overview.event_in_words, self._club)}
 
     def _letter(self, template: str, paper: tuple[str, Document] | None = None, /, **values: object) -> Letter:
+        """`paper` is a document to attach, as a page and as JSON, after the stem of those files' names."""
         host, member, token = self._club.host, self._member, self._token
         is_his = member is not None and token == member.token
         values |= {"member": member, "tag": token and tokens.tag(token), "stem": paper and paper[0]}
         values |= {"is_his": is_his, "page": host.link(member.link, "m") if member and is_his else None}
         letter = plain_letter(host, f"club/{template}", **values)
-        files = (
-            [(f"{paper[0]}.html", paper_page(paper[1]).encode()), (f"{paper[0]}.json", as_file(paper[1]))]
-            if paper
-            else []
-        )
+        files = []
+        if paper:
+            stem, document = paper
+            files = [(f"{stem}.html", paper_page(document).encode()), (f"{stem}.json", as_file(document))]
         subject = f"{host.file.club.name[:60]}: {letter.subject}" + (f" [{values['tag']}]" if token else "")
         return replace(letter, subject=subject, attachments=files)
 
@@ -138,7 +138,7 @@ class _ClubComposer:
 
     def _call(self, fixture: Fixture) -> Letter:
         rules, call = self._club.history.events[fixture.event].rules, call_for_bid(self._club, fixture)
-        bids = [bid_in_words(bid, rules) for bid in fixture.auction.bids] if fixture.auction else []
+        bids = [bid_in_words(bid, rules) for bid in fixture.bids]
         stem = f"{fixture.name.replace('/', '-')}-call-{len(bids) + 1}"
         times = {"time": span_in_words(rules.bid_time), "due": overview.bid_due(self._club, fixture)}
         return self._letter("call", (stem, call), call=call, bids=bids, **times)

@@ -166,10 +166,10 @@ def games_of(club: Club, member: Member) -> list[OwnGame]:
 
 def _own_games(club: Club, fixture: Fixture, member: Member) -> list[OwnGame]:
     title = games.title_of(club.history.events[fixture.event], fixture)
-    if fixture.auction and fixture.is_bidding:
-        his, due = fixture.auction.to_bid == member.name, known_due(club, bid_question(club, fixture))
-        bidding = [bid_in_words(bid, club.history.events[fixture.event].rules) for bid in fixture.auction.bids[-1:]]
-        bidding.append(say("own", "your_bid" if his else "their_bid", name=fixture.auction.to_bid))
+    if fixture.bidder:
+        his, due = fixture.bidder == member.name, known_due(club, bid_question(club, fixture))
+        bidding = [bid_in_words(bid, club.history.events[fixture.event].rules) for bid in fixture.bids[-1:]]
+        bidding.append(say("own", "your_bid" if his else "their_bid", name=fixture.bidder))
         bidding += [say("own", "bid_due", time=club_time(club, due))] if due else []
         return [OwnGame(fixture, title, " ".join(bidding), his, due)]
     if fixture.game is None:
@@ -179,10 +179,8 @@ def _own_games(club: Club, fixture: Fixture, member: Member) -> list[OwnGame]:
             status, state, holders = game_status(game), DeadlineState.of(game), game.store.roster.holders()
     except Refusal:
         return [OwnGame(fixture, title, say("own", "unavailable"), False)]
-    seats, found = (
-        [seat for seat in games.seats_of(club, fixture, member.name) if member.had_address(holders[seat].address)],
-        [],
-    )
+    seats = [seat for seat in games.seats_of(club, fixture, member.name) if member.had_address(holders[seat].address)]
+    found = []
     for seat in seats:
         his = seat in status.missing and not status.position.close
         code = "over" if status.position.outcome else "waiting" if not his else "due" if state.deadline else "yours"
@@ -193,13 +191,13 @@ def _own_games(club: Club, fixture: Fixture, member: Member) -> list[OwnGame]:
 
 
 def _table_as_json(club: Club, event: Competition, fixture: Fixture) -> Document:
-    decision, bids = event.decision_of(fixture), fixture.auction.bids if fixture.auction else []
+    decision = event.decision_of(fixture)
     ruling = fixture.rulings[-1] if fixture.rulings else None
     return {
         "table": fixture.table,
         "players": {seat: fixture.players[side] for seat, side in event.rules.seats.items()},
         "bidding": fixture.is_bidding,
-        "bids": [{"member": bid.member, "side": bid.side, "points": bid.half_points / 2} for bid in bids],
+        "bids": [{"member": bid.member, "side": bid.side, "points": bid.half_points / 2} for bid in fixture.bids],
         "game": fixture.game,
         "folder": fixture.game and str(club.folder_of(fixture)),
         "finished": decision is not None,

@@ -14,6 +14,8 @@ from pbem.storage.club_schema import CLUB_SCHEMA
 from pbem.storage.database import Database
 
 Secret = Literal["token", "link", "invitation", "code"]
+Wish = Literal["address", "arrival", "leave"]
+"""What a member must confirm. A new `address` is confirmed from the old one, and then its `arrival` from the new."""
 
 
 def new_token() -> str:
@@ -39,8 +41,7 @@ class Member:
     code: str | None = None
     """The secret that confirms `wish`. Its first half is the token of the mail that asks him to."""
     code_ends: int = 0
-    wish: Literal["address", "arrival", "leave"] | None = None
-    """A new `address` is confirmed from the old one, and then its `arrival` from the new."""
+    wish: Wish | None = None
     new_address: str | None = None
     former_addresses: list[str] = field(default_factory=list)
     away: tuple[int, int] = (0, 0)
@@ -128,13 +129,8 @@ class ClubStore(Database):
         """Oldest first, with their ids."""
         with self.reading():
             ids = [id_ for (id_,) in self.run("SELECT id FROM tasks ORDER BY id")]
-            return list(
-                zip(
-                    ids,
-                    (Task(**each) for each in self.documents("SELECT document FROM tasks ORDER BY id")),
-                    strict=True,
-                )
-            )
+            tasks = [Task(**each) for each in self.documents("SELECT document FROM tasks ORDER BY id")]
+        return list(zip(ids, tasks, strict=True))
 
     def finish_task(self, id_: int) -> None:
         with self.writing():

@@ -21,9 +21,9 @@ def place_of(club_id: str, rules: EventRules, fixture: Fixture) -> EventPlace:
 
 def options_of(rules: EventRules, fixture: Fixture) -> dict[str, str]:
     """The event's, with the bid."""
-    if not (fixture.auction and fixture.auction.bids):
+    if not fixture.bids:
         return rules.options
-    ruleset, bid = find_ruleset(rules.ruleset, rules.rules_version), fixture.auction.bids[-1]
+    ruleset, bid = find_ruleset(rules.ruleset, rules.rules_version), fixture.bids[-1]
     if not isinstance(ruleset, Pointed):
         raise Refusal(f"the {rules.ruleset} rules take no bids")
     return rules.options | dict(ruleset.bid_options(bid.side, bid.half_points))

@@ -63,11 +63,7 @@ def rounds_in_words(event: Competition) -> Iterator[str]:
             players = [
                 name if fixture.is_bidding else f"{name} ({names[side]})" for side, name in fixture.players.items()
             ]
-            bid = (
-                [bid_in_words(fixture.auction.bids[-1], event.rules)]
-                if fixture.auction and fixture.auction.bids
-                else []
-            )
+            bid = [bid_in_words(last, event.rules) for last in fixture.bids[-1:]]
             ruling = [say("results", "ruling", reason=fixture.rulings[-1].reason)] if fixture.rulings else []
             yield " ".join(
                 [f"{fixture.table:5}. {' v '.join(players)}.", *bid, result_in_words(event, fixture), *ruling]

@@ -59,7 +59,7 @@ def policy(scripts: str = "'none'") -> str:
 
 
 def say(code: str, **args: object) -> str:
-    return _words().say("answers", code, **args)
+    return web_words().say("answers", code, **args)
 
 
 def page(template: str, status: int = 200, /, **values: object) -> Response:
@@ -85,7 +85,7 @@ def posted_document() -> Any:
 
 
 @cache
-def _words() -> Words:
+def web_words() -> Words:
     return Words(TEMPLATES / "web" / "words.toml")
 
 
@@ -98,7 +98,7 @@ def _with_headers(response: Response) -> Response:
 def _failure(fault: Exception) -> Response:
     if isinstance(fault, HTTPException):
         code = fault.code or 500
-        answer = message(say(str(code)) if _words().knows("answers", str(code)) else f"{fault.name}.", code)
+        answer = message(say(str(code)) if web_words().knows("answers", str(code)) else f"{fault.name}.", code)
         answer.headers.update({name: value for name, value in fault.get_headers() if name != "Content-Type"})
         return answer
     if isinstance(fault, Stopped):

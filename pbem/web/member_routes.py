@@ -22,13 +22,17 @@ from pbem.protocol.keys import PublicKey
 from pbem.reports.words import sentence
 from pbem.storage.database import StoreError
 from pbem.web.answers import as_json, message, page, posted_document
-from pbem.web.public_routes import visit
+from pbem.web.club_access import visit
 from pbem.web.served_pages import served
 
 routes = Blueprint("member", __name__, url_prefix="/m/<link>")
 
-CLOCKS = {"": "", "fast": "bank=24h increment=4h bank_cap=72h", "usual": "bank=72h increment=12h bank_cap=120h"}
-CLOCKS["slow"] = "bank=72h increment=36h bank_cap=240h"
+CLOCKS = {
+    "fast": "bank=24h increment=4h bank_cap=72h",
+    "usual": "bank=72h increment=12h bank_cap=120h",
+    "slow": "bank=72h increment=36h bank_cap=240h",
+}
+"""Those that the form for an offer has, besides the host's own."""
 MAX_FIELD = 300
 
 
@@ -47,7 +51,8 @@ def act(link: str, verb: str) -> Response | Redirect:
         try:
             with club.operation(now):
                 if _answer_to(club, member, key) is None:
-                    done = (_offer if verb == "offer" else partial(_as_by_mail, verb))(club, member.name, now)
+                    name = member.name
+                    done = _offer(club, name, now) if verb == "offer" else _as_by_mail(verb, club, name, now)
                     _keep_answer(club, member, key, done)
         except StoreError:
             raise
@@ -74,7 +79,7 @@ def call(link: str, event: str, round_: int, table: int) -> Response | Redirect:
     with visit("link", link) as (club, member):
         place = {"event": event, "round": round_, "table": table}
         fixture = next((each for each in club.fixtures_of(member.name) if each.place == place), None)
-        if not (fixture and fixture.auction and fixture.is_bidding and fixture.auction.to_bid == member.name):
+        if fixture is None or fixture.bidder != member.name:
             return redirect(url_for(".own_page", link=link), 303)
         drawn, web = paper_page(events.call_for_bid(club, fixture)), club.host.file.web
         due = overview.bid_due(club, fixture)
@@ -82,15 +87,9 @@ def call(link: str, event: str, round_: int, table: int) -> Response | Redirect:
         "home": url_for(".own_page", link=link),
         "send": url_for(".bid", link=link),
         "latest": url_for(".call", link=link, event=event, round_=round_, table=table),
+        "new_key": url_for(".new_key", link=link) if web and web.new_keys else None,
     }
-    return served(
-        drawn.encode(),
-        {
-            "mode": "signed",
-            "due": due,
-            "urls": urls | {"new_key": url_for(".new_key", link=link) if web and web.new_keys else None},
-        },
-    )
+    return served(drawn.encode(), {"mode": "signed", "due": due, "urls": urls})
 
 
 @routes.post("")

@@ -3,25 +3,22 @@
 import re
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Literal
 
 from flask import Blueprint, Response, abort, request, url_for
 from werkzeug.exceptions import TooManyRequests
 
 from pbem.club import members
-from pbem.club.club import Club, open_club
+from pbem.club.club import Club
 from pbem.club.papers import invitation_of, paper_page
 from pbem.club.site import files
 from pbem.club.site.pages import INDEX, PublicPages, game_folder, is_published
-from pbem.club.store import Member, Secret
 from pbem.club.words import say
 from pbem.errors import Refusal
 from pbem.host.inbox.route import EXPOSED
 from pbem.protocol.documents import ENROLMENT, of_format
 from pbem.web.answers import Unavailable, as_json, message, page, posted_document
-from pbem.web.limits import current_limits, throttle, throttle_miss
+from pbem.web.club_access import club_here, visit
+from pbem.web.limits import current_limits, throttle
 from pbem.web.served_pages import served
 from pbem.web.site import current_site
 
@@ -29,39 +26,6 @@ routes = Blueprint("public", __name__)
 
 _GAME_FILE = re.compile(r"games/([^/]+/[^/]+)/(export\.jsonl|verdict\.html|replay/(?:turns/)?[a-z0-9][a-z0-9.-]{0,80})")
 _publishing = threading.Lock()
-
-
-@contextmanager
-def club_here(mode: Literal["read", "write"] = "read") -> Iterator[Club]:
-    """404 on a host that has no club."""
-    host = current_site().host
-    if not host.has_club:
-        abort(404)
-    with ExitStack() as stack:
-        try:
-            club = stack.enter_context(open_club(host, mode, int(time.time())))
-        except Refusal as refusal:
-            raise Unavailable(str(refusal)) from None
-        yield club
-
-
-@contextmanager
-def visit(kind: Secret, secret: str, *, writes: bool = False) -> Iterator[tuple[Club, Member]]:
-    """The club, and the member whose secret this is; else 404 or 429. After a write the server asks for a run."""
-    with club_here() as club:
-        with club.store.reading():
-            member = club.store.member_by(kind, secret) if re.fullmatch("[0-9a-f]{32}", secret) else None
-        ends = member and {"invitation": member.invitation_ends, "code": member.code_ends}.get(kind)
-        if member is None or (ends and time.time() >= ends):
-            throttle_miss()
-            abort(404)
-        throttle(secret)
-        if not writes:
-            yield club, member
-            return
-    with club_here("write") as club:
-        yield club, member
-    current_site().wake()
 
 
 @routes.get("/")

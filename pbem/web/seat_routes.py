@@ -118,7 +118,8 @@ def send(link: str) -> Response:
         if named == JOIN:
             answer, urgent = take_seat(game, document, now), True
         elif named == CONSENT:
-            answer, (_, urgent) = message(say("consent")), keep_consent(game, document)
+            _, urgent = keep_consent(game, document)
+            answer = message(say("consent"))
         else:
             answer, urgent = _take_orders(game, document, now)
         stored.charge(link, len(request.get_data()))

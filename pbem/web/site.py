@@ -22,6 +22,7 @@ from pbem.web.limits import throttle, throttle_miss
 
 LOCK_PATIENCE_MS = 10_000
 LAST_RUN_KEPT = 0.2
+"""Seconds for which the time of the last run is not read again."""
 
 
 class Site:
@@ -58,7 +59,7 @@ class Site:
         with ExitStack() as stack:
             try:
                 game = stack.enter_context(open_game(folder) if writes else peek_at_game(folder))
-                _ = game.ruleset, writes and game.vault
+                _ = game.ruleset, writes and game.vault  # loaded here, so that a fault is known for the host's
             except Refusal as refusal:
                 raise Unavailable(f"{folder}: {refusal}") from None
             if writes:

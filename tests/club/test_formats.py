@@ -19,6 +19,10 @@ PLAIN = Scoring(win=2, narrow_win=2, draw=1, narrow_loss=0, loss=0, bye=0, wide_
 SIZES, SEEDS = st.integers(2, 64), st.integers(0, 10**6)
 
 
+def loser_of(meeting):
+    return meeting.second if meeting.winner == meeting.first else meeting.first
+
+
 def names(count):
     return [f"p{number:02}" for number in range(count)]
 
@@ -139,7 +143,7 @@ def test_a_knockout_ends_with_one_unbeaten_and_no_loser_plays_again(count, seed)
     losers = []
     for (_, pairings), played in zip(steps, event.rounds, strict=True):
         assert placed(pairings) == sorted(set(names(count)) - set(losers))
-        losers += [meeting.opponent_of(meeting.winner) for meeting in played.meetings]
+        losers += [loser_of(meeting) for meeting in played.meetings]
     champion, runner_up, *_ = standings("knockout", event)
     assert (sorted([champion, *losers]), runner_up) == (names(count), losers[-1])
 
@@ -156,7 +160,7 @@ def test_on_a_ladder_a_winner_passes_every_loser_above_him_but_no_winner(count, 
         assert len(rungs) < 4 or not before_that & set(map(frozenset, pairings.tables))
         before_that = set(map(frozenset, pairings.tables))
         decisive = [meeting for meeting in after.rounds[-1].meetings if meeting.winner]
-        winners, losers = {each.winner for each in decisive}, {each.opponent_of(each.winner) for each in decisive}
+        winners, losers = {each.winner for each in decisive}, {loser_of(each) for each in decisive}
         old, new = ([name for name in standings("ladder", each) if name in after.active] for each in (event, after))
         moved = [name for name in old if name in winners] + [name for name in old if name in losers]
         assert [name for name in new if name in winners | losers] == moved

@@ -20,9 +20,6 @@ class Meeting(NamedTuple):
     def winner(self) -> str | None:
         return self.decision.winner if self.decision else None
 
-    def opponent_of(self, name: str) -> str:
-        return self.second if name == self.first else self.first
-
 
 class PlayedRound(NamedTuple):
     meetings: list[Meeting]

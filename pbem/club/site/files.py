@@ -29,7 +29,7 @@ def write_site(club: Club, folder: Path, now: int) -> list[str]:
         raise Refusal(f"{folder} has other files in it; give a new or empty folder, or that of an earlier site")
     _write(folder / _MARK, b"")
     pages, faults = PublicPages(club, now), []
-    for fixture in (each for event in club.history.events.values() for each in event.fixtures if is_published(each)):
+    for fixture in filter(is_published, club.history.fixtures):
         try:
             publish_game(club, fixture, folder)
         except Refusal as refusal:

@@ -36,7 +36,7 @@ class PublicPages:
         self._club, self._history, self._now, self._served = club, club.history, now, served
 
     def paths(self) -> Iterator[str]:
-        """But for a finished game's own files. `page` gives None for a spectator's page that a game cannot have."""
+        """All but a finished game's own files. `page` gives None for a spectator's page that a game cannot have."""
         yield from (INDEX, RECORD)
         yield from (f"events/{event.name}.html" for event in self._events)
         yield from (f"members/{name}.html" for name in self._history.members)
@@ -70,7 +70,7 @@ class PublicPages:
     @cached_property
     def _games(self) -> list[Fixture]:
         """The newest first."""
-        begun = (each for event in self._history.events.values() for each in event.fixtures if each.game)
+        begun = (each for each in self._history.fixtures if each.game)
         return sorted(begun, key=lambda fixture: -fixture.begun)
 
     def _render(self, template: str, depth: int, /, **values: object) -> bytes:
@@ -109,7 +109,7 @@ class PublicPages:
     def _member(self, name: str) -> bytes:
         member = self._history.members[name]
         plots = {ruleset: rating_plot(points) for ruleset, points in sorted(member.ratings.items())}
-        played = [each for each in self._games if name in (*each.pair, *each.stand_ins.values())]
+        played = [each for each in self._games if name in each.everyone]
         return self._render("member", 1, name=name, member=member, plots=plots, games=played)
 
     def _game(self, fixture: Fixture) -> bytes:

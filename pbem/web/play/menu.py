@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pbem.referee.turn import Referee
-from pbem.reports.presenters import TEMPLATES
-from pbem.reports.words import Words
+from pbem.web.answers import web_words
 
 _TABLES = ("ruleset_titles", "rulesets")
 
@@ -20,7 +19,7 @@ class Shelf:
 
 def shelves(battles: Mapping[str, Referee]) -> list[Shelf]:
     """A ruleset that the catalogue does not know goes by its name."""
-    words, found = Words(TEMPLATES / "web" / "words.toml"), []
+    words, found = web_words(), []
     for ruleset in dict.fromkeys(battle.ruleset.name for battle in battles.values()):
         title, about = (words.say(table, ruleset) if words.knows(table, ruleset) else None for table in _TABLES)
         own = {name: battle for name, battle in battles.items() if battle.ruleset.name == ruleset}
