@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from pbem.protocol.documents import ascii_json
 from pbem.protocol.keys import fingerprint_of
-from pbem.reports.compiled import template_cache
 from pbem.reports.presenters import PLAIN, TEMPLATES, folders_for
+from pbem.reports.template_cache import template_cache
 from pbem.reports.words import counted, listing
 
 TEXT_WIDTH = 78

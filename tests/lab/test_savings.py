@@ -18,7 +18,7 @@ from pbem.cli.contents import CONTENTS
 from pbem.lab.chance import QuickRandom
 from pbem.protocol.canon import MAX_INTEGER
 from pbem.protocol.documents import as_file
-from pbem.reports.compiled import template_cache
+from pbem.reports.template_cache import template_cache
 from pbem.storage.blobs import pack, unpack
 from tests.support.club import Game, finish, spawn
 

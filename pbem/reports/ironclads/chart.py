@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from math import dist
 from typing import NamedTuple
 
-from pbem.reports.ironclads.ground import Frame, Ground, corners, ground
+from pbem.reports.ironclads.ground import Frame, Ground, corners, ground, whole_map_frame
 from pbem.reports.ironclads.phrases import say
 from pbem.reports.ironclads.place_names import coastline, place_names
 from pbem.reports.ironclads.survey import Survey
@@ -73,7 +73,7 @@ def close_up(survey: Survey, timeline: Timeline, frame: Frame) -> Plot:
 
 
 def whole_map(survey: Survey, timeline: Timeline) -> Plot:
-    return _plot(survey, timeline, Frame.around(corners(survey), CABLE, 1.19, (0.6, 1.1)), named=False)
+    return _plot(survey, timeline, whole_map_frame(survey), named=False)
 
 
 def melee(survey: Survey, timeline: Timeline, wider: Frame) -> Plot | None:

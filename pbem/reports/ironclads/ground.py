@@ -90,6 +90,10 @@ def corners(picture: Picture) -> list[Point]:
     return [(west, south), (east, south), (east, north), (west, north)]
 
 
+def whole_map_frame(picture: Picture) -> Frame:
+    return Frame.around(corners(picture), CABLE, 1.19, (0.6, 1.1))
+
+
 def _ways_out(picture: Picture) -> list[list[Point]]:
     south_west, south_east, north_east, north_west = corners(picture)
     edges = {

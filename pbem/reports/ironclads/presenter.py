@@ -111,10 +111,6 @@ class Page:
         return chart.action_frame(self._survey, self._timeline)
 
 
-def describe(view: View) -> Page:
-    return Page(view)
-
-
 def _preview(file: Any, scenario: Any) -> object:
     from pbem.reports.ironclads.preview import ScenarioPreview  # it brings in the whole scenario compiler
 
@@ -123,7 +119,7 @@ def _preview(file: Any, scenario: Any) -> object:
 
 PRESENTER = Presenter(
     TEMPLATES / "ironclads",
-    describe,
+    Page,
     headlines=lambda page: page.headlines,
     read_back=read_back,
     watched=watched,

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from pbem.errors import Problem
 from pbem.protocol.canon import Document
-from pbem.reports.ironclads.chart import SHIP_RADIUS, Marker, Plot, Stroke, crowded_first, name_markers, shortened
-from pbem.reports.ironclads.ground import Frame, corners, ground
+from pbem.reports.ironclads.chart import Marker, Plot, Stroke, crowded_first, name_markers, shortened
+from pbem.reports.ironclads.ground import Frame, ground, whole_map_frame
 from pbem.reports.ironclads.instruments import Arcs, arcs
 from pbem.reports.ironclads.phrases import cables, heading, position
 from pbem.reports.ironclads.place_names import coastline, place_names
 from pbem.reports.ironclads.ship_cards import ShipClass, ship_class
 from pbem.reports.ironclads.side_view import SideView
 from pbem.reports.ironclads.survey import Survey
-from pbem.reports.labels import Box
 from pbem.rules.ironclads.cards import Particulars
 from pbem.rules.ironclads.compass import ABEAM, CABLE, POINTS, ahead, distance
 from pbem.rules.ironclads.division import Division
@@ -91,7 +90,7 @@ class ScenarioPreview:
 
     @cached_property
     def whole_map(self) -> Plot:
-        frame = Frame.around(corners(self._survey), CABLE, 1.19, (0.6, 1.1))
+        frame = whole_map_frame(self._survey)
         leaders = {each.ships[0] for its in self._state.divisions.values() for each in its}
         followers = {name for its in self._state.divisions.values() for each in its for name in each.ships} - leaders
         return self._plot(frame, [ship for ship in self._state.ships if ship.name not in followers])
@@ -151,7 +150,7 @@ class ScenarioPreview:
         runs = [(ship, [ship.at, ahead(ship.at, ship.heading, ship.speed * CABLE)]) for ship in ships]
         labeller = frame.labeller()
         for each in markers.values():
-            labeller.reserve(Box.around(each.at, SHIP_RADIUS, SHIP_RADIUS))
+            labeller.reserve(each.box)
         labeller.avoid((frame.spot(start), frame.spot(end)) for _, (start, end) in runs)
         labeller.avoid(coastline(self._survey, frame))
         wanted = crowded_first([markers[ship.name] for ship in named if ship.name in markers])

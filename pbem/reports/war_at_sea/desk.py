@@ -13,12 +13,12 @@ from pbem.reports.war_at_sea.whereabouts import possible_targets
 from pbem.reports.words import listing
 from pbem.rules.fields import MAX_MENTIONS
 from pbem.rules.war_at_sea.air import reach
-from pbem.rules.war_at_sea.board import ENEMY, Route, Unit
+from pbem.rules.war_at_sea.board import ENEMY, Unit
 from pbem.rules.war_at_sea.control import delivery_from
-from pbem.rules.war_at_sea.havens import havens, is_closing, may_oil, may_wait, pays_to_stay
+from pbem.rules.war_at_sea.havens import havens_or_oiler, is_closing, may_wait, pays_to_stay
 from pbem.rules.war_at_sea.movement import last_deployment, passes, sortie_need
 from pbem.rules.war_at_sea.naming import place_named
-from pbem.rules.war_at_sea.routes import routes
+from pbem.rules.war_at_sea.routes import routes_worth_taking
 from pbem.rules.war_at_sea.screening import SCREENED
 from pbem.rules.war_at_sea.sequence import may_place_u_boats_later
 from pbem.rules.war_at_sea.shots import DISABLES, HITS
@@ -75,7 +75,8 @@ def _movement(view: View, state: State) -> Document:
     ships = []
     movers = state.movers(view["side"])
     for ship in movers:
-        legal, need = _worth_taking(routes(state, ship)), sortie_need(state.board, ship)
+        legal = [_route(route.to, route.via) for route in routes_worth_taking(state, ship)]
+        need = sortie_need(state.board, ship)
         ships.append(
             {
                 "name": ship.name,
@@ -105,12 +106,6 @@ def _movement(view: View, state: State) -> Document:
     }
 
 
-def _worth_taking(legal: Sequence[Route]) -> list[Document]:
-    """Nothing is gained by rolling for a zone that she can reach without."""
-    direct = [route.to for route in legal if route.via is None]
-    return [_route(route.to, route.via) for route in legal if route.via is None or route.to not in direct]
-
-
 def _route(to: str, via: str | None) -> Document:
     return {"to": to, "via": via} if via else {"to": to}
 
@@ -125,7 +120,7 @@ def _battle(view: View, state: State) -> Document:
         if units
     ]
     at_sea = [[ship for ship in fleet if ship.place == zone and ship.kind != "convoy"] for zone in state.board.zones]
-    mendable = state.fleet(side)
+    mendable = fleet
     if switches.repair_only_in_port:
         mendable = [ship for ship in mendable if ship.damage and not ship.sailed and not state.paused]
     return {
@@ -213,7 +208,7 @@ def _convoys(state: State, fleet: Sequence[Ship]) -> list[Document]:
 
 def _returns(state: State, fleet: Sequence[Ship]) -> list[Document]:
     """The ships that have a choice of where to end the game turn, and before them their classes."""
-    choosers = [(ship, ends) for ship in fleet if len(ends := _ends(state, ship)) > 1]
+    choosers = [(ship, ends) for ship in fleet if len(ends := havens_or_oiler(state, ship)) > 1]
     classes = [
         {
             "name": name,
@@ -226,10 +221,6 @@ def _returns(state: State, fleet: Sequence[Ship]) -> list[Document]:
         {"name": ship.name, "words": f"{ship.name}, {heading(state.board, ship.place)}", "ends": ends}
         for ship, ends in choosers
     ]
-
-
-def _ends(state: State, ship: Ship) -> list[str]:
-    return havens(state, ship) + ([ship.place] if may_oil(state, ship) else [])
 
 
 def _options(state: State, ships: Sequence[Ship]) -> tuple[Option, ...]:

@@ -9,7 +9,7 @@ from pbem.reports.war_at_sea.phrases import heading, muster, say
 from pbem.reports.words import counted, listing
 from pbem.rules.war_at_sea.arrivals import can_still_arrive, side_of
 from pbem.rules.war_at_sea.board import ENEMY, SIDES, Side, Unit
-from pbem.rules.war_at_sea.routes import routes
+from pbem.rules.war_at_sea.routes import routes_worth_taking
 from pbem.rules.war_at_sea.state import GONE, MOVER, Contact, Ship, State
 from pbem.rules.war_at_sea.view import View
 from pbem.rules.war_at_sea.withdrawal import odds
@@ -121,11 +121,11 @@ def _sailings(state: State, ships: list[Ship]) -> list[str]:
     """Where the ships can go, in the ids that orders use. The largest group of like ships needs no names."""
     groups: dict[str, list[str]] = {}
     for ship in ships:
-        options = routes(state, ship)
+        options = routes_worth_taking(state, ship)
         direct = [route.to for route in options if route.via is None]
         vias: dict[str, list[str]] = {}
         for route in options:
-            if route.via and route.to not in direct:
+            if route.via:
                 vias.setdefault(route.to, []).append(route.via)
         further = [say("places", "via", to=to, via=firsts) for to, firsts in vias.items()]
         text = say("places", "sail_and_roll" if further else "sail", direct=direct, further=further)
@@ -158,7 +158,7 @@ def last_known(view: View, state: State) -> list[Row]:
 def unseen(view: View, state: State) -> str:
     """The schedule is public, so a seat can count the warships that it has yet to meet."""
     board, enemy = state.board, ENEMY[view["side"]]
-    known = {ship.name for ship in state.ships} | {each["name"] for each in view["contacts"]}
+    known = _ever_seen(view, state)
     due = [
         unit["kind"]
         for name, unit in board.units.items()
@@ -169,12 +169,16 @@ def unseen(view: View, state: State) -> str:
     return say("places", "unseen", ships=muster(Counter(due))) if due else ""
 
 
+def _ever_seen(view: View, state: State) -> set[str]:
+    return {ship.name for ship in state.ships} | {each["name"] for each in view["contacts"]}
+
+
 def _is_american(state: State, unit: Unit) -> bool:
     return state.board.nations[unit["nation"]]["side"] == "usa"
 
 
 def _americans_unseen(view: View, state: State) -> list[Unit]:
-    known = {ship.name for ship in state.ships} | {each["name"] for each in view["contacts"]}
+    known = _ever_seen(view, state)
     return [unit for unit in state.board.units.values() if _is_american(state, unit) and unit["name"] not in known]
 
 
@@ -208,7 +212,7 @@ def losses(view: View, state: State) -> list[Row]:
         if ship.side == view["side"] and ship.status in ("sunk", "lost")
     ]
     theirs = [(each["name"], each["status"]) for each in view["contacts"] if each["status"] in ("sunk", "lost")]
-    known = {ship.name for ship in state.ships} | {each["name"] for each in view["contacts"]}
+    known = _ever_seen(view, state)
     for name, unit in state.board.units.items():
         if name not in known and not can_still_arrive(state, unit):
             if side_of(state, unit) == view["side"]:
@@ -222,6 +226,6 @@ def losses(view: View, state: State) -> list[Row]:
     rows = []
     for look, ships in (("own", ours), ("enemy", theirs)):
         if tiles := [as_she_is(state.board, name, 0, status) for name, status in ships]:
-            toll = muster(Counter(each.kind for each in tiles))
-            rows.append(Row(say("places", f"{look}_losses", ships=toll), look, tiles))
+            lost = muster(Counter(each.kind for each in tiles))
+            rows.append(Row(say("places", f"{look}_losses", ships=lost), look, tiles))
     return rows

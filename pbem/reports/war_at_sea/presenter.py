@@ -10,7 +10,7 @@ from pbem.reports.war_at_sea.counters import Row
 from pbem.reports.war_at_sea.desk import choices
 from pbem.reports.war_at_sea.fleets import Station, coming, last_known, losses, stations, unseen
 from pbem.reports.war_at_sea.read_back import read_back
-from pbem.reports.war_at_sea.score import ScoreTable, Sea, Track, ledger, seas, track
+from pbem.reports.war_at_sea.score import ScoreTable, Sea, Track, score_table, seas, track
 from pbem.reports.war_at_sea.summary import asked, bid, date, headlines, log_book, whose_move
 from pbem.reports.war_at_sea.watched import watched
 from pbem.reports.war_at_sea.yards import Yard, yards
@@ -56,7 +56,7 @@ def describe(view: View) -> Page:
         headlines=headlines(view, state),
         whose_move=whose_move(state),
         track=track(state),
-        ledger=ledger(state),
+        ledger=score_table(state),
         seas=seas(state.board),
         chart=chart(view, state),
         battles=battles(view, state.board),

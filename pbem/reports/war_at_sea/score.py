@@ -87,7 +87,7 @@ def track(state: State) -> Track:
     )
 
 
-def ledger(state: State) -> ScoreTable:
+def score_table(state: State) -> ScoreTable:
     """No event tells the Axis of a convoy, but what the zones do not account for can be nothing else."""
     board, shown = state.board, slice(-_MOST_COLUMNS, None)
     rows: list[tuple[str, list[Takings]]] = []

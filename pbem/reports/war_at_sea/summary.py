@@ -141,9 +141,9 @@ def _changes_of_hands(state: State) -> Iterator[str]:
 
 def _lead(state: State) -> str:
     lead = state.allied_lead
-    code = ("level" if lead == 0 else "allies_lead" if lead > 0 else "axis_leads") + "_at_last" * (
-        state.phase == "over"
-    )
+    code = "level" if lead == 0 else "allies_lead" if lead > 0 else "axis_leads"
+    if state.phase == "over":
+        code += "_at_last"
     bid = say("summary", "bid", bid=halves(state.board.bid)) if state.board.bid else ""
     facts = {"lead": halves(abs(lead)), "allies": state.score["allies"], "axis": state.score["axis"], "bid": bid}
     ties = state.board.plan["options"].get("ties", "draw")

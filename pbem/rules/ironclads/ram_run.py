@@ -97,7 +97,7 @@ def _closest_aim(ship: Ship, contact: Contact, speed: int) -> Helm:
         end = ahead(ship.at, ship.heading + made.turn, run(made.speed))
         off_bow = abs(relative_bearing(end, ship.heading + made.turn, mark))
         punch = max(0, ram_value(ship.card, made.speed, contact.card))
-        return abs(distance(end, mark) - REACH * 3 // 5) + (off_bow - punch * 2) * CABLE // 2 - run(made.speed) // 2
+        return abs(distance(end, mark) - SURE_REACH) + (off_bow - punch * 2) * CABLE // 2 - run(made.speed) // 2
 
     fastest = max(speed, speeds(ship)[0])
     return min((each for each in legal_helms(ship) if each.turn is not None and (each.speed or 0) <= fastest), key=miss)

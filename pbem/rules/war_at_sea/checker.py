@@ -8,7 +8,7 @@ from pbem.protocol.canon import Document
 from pbem.reading.names import name_key
 from pbem.rules.war_at_sea.air import reach
 from pbem.rules.war_at_sea.control import delivery_from
-from pbem.rules.war_at_sea.havens import havens, is_closing, may_oil, may_wait, open_sea_havens, pays_to_stay
+from pbem.rules.war_at_sea.havens import havens, havens_or_oiler, is_closing, may_wait, open_sea_havens, pays_to_stay
 from pbem.rules.war_at_sea.movement import last_deployment, sailings
 from pbem.rules.war_at_sea.naming import CLASSES, is_meant, place_named
 from pbem.rules.war_at_sea.orders import Orders, Orders2, Return, Sail, Strike, ZoneOrders, in_full
@@ -195,6 +195,6 @@ def _ends_under_other_rules(state: State, ship: Ship) -> list[str]:
 def ends(state: State, ship: Ship) -> list[str]:
     """Everywhere that she could end this game turn, as she is now."""
     if ship.kind != "convoy" or ship.place not in state.board.zones:
-        return havens(state, ship) + ([ship.place] if may_oil(state, ship) else [])
+        return havens_or_oiler(state, ship)
     waiting = [ship.place] if may_wait(state, ship) else []
     return [delivery_from(state, ship.place)["base"], *waiting, *havens(state, ship)]

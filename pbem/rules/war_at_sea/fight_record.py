@@ -11,11 +11,12 @@ from pbem.rules.war_at_sea.action import Event
 from pbem.rules.war_at_sea.board import ENEMY, SIDES, Board, Side
 from pbem.rules.war_at_sea.state import Ship
 from pbem.rules.war_at_sea.stories import story_of
-from pbem.rules.war_at_sea.submarines import CARRIER_DICE
+from pbem.rules.war_at_sea.submarines import hunting_dice
 from pbem.rules.war_at_sea.targets import gunnery_bonus
 from pbem.rules.war_at_sea.view import View
 
-_OPENING = ("met", "anti_submarine", "u-boats", "air")
+OPENING = ("met", "anti_submarine", "u-boats", "air")
+"""The steps before round 1, in their order."""
 _OF_A_FIGHT = ("met", "anti_submarine", "shot", "sunk", "left", "chased", "paused")
 
 
@@ -86,8 +87,8 @@ class FightRecord:
     def _reach(self, event: Event) -> bool:
         """Whether the event can come next. Rounds run from 1, and the opening steps come before them."""
         step = event.get("step", event["code"])
-        opening = step in _OPENING and event.get("round", 1) == 1
-        stage = (0, _OPENING.index(step)) if opening else (event["round"], 0)
+        opening = step in OPENING and event.get("round", 1) == 1
+        stage = (0, OPENING.index(step)) if opening else (event["round"], 0)
         if not self.ships and step != "met":
             return opening and step == "air" and event["by"] is None  # a raid
         if stage < self.stage or stage[0] > self.stage[0] + 1 or (step == "met" and self.ships):
@@ -101,9 +102,7 @@ class FightRecord:
 
     def _pool(self) -> int:
         hunters = [ship for ship in self.ships.values() if ship.side == "allies" and ship.status == "ready"]
-        if self.board.switches.anti_submarine_once_by_ship:
-            return sum(CARRIER_DICE if ship.kind == "carrier" else 1 for ship in hunters)
-        return sum(ship.attack for ship in hunters)
+        return hunting_dice(self.board, hunters)
 
     def _shot(self, event: Event, path: str) -> Problem | None:
         name, step, target = event["by"], event["step"], self.ships.get(event["target"])

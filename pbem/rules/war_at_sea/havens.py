@@ -72,6 +72,11 @@ def havens(state: State, ship: Ship) -> list[str]:
     return found.copy()
 
 
+def havens_or_oiler(state: State, ship: Ship) -> list[str]:
+    """Her havens, and then her own zone if she may try to oil there."""
+    return havens(state, ship) + ([ship.place] if may_oil(state, ship) else [])
+
+
 def _havens(state: State, ship: Ship) -> list[str]:
     board, on = state.board, state.board.switches
     if board.version == 1:

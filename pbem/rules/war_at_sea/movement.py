@@ -63,7 +63,7 @@ def move(action: Action, side: Side, lines: Sequence[Sail], *, u_boats_later: bo
 
 
 def passes(die: int, speed: int) -> bool:
-    return die < speed  # strictly
+    return die < speed
 
 
 def sortie_need(board: Board, ship: Ship) -> int | None:

@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from pbem.errors import Problem, error, warning
 from pbem.rules.war_at_sea.action import Event
 from pbem.rules.war_at_sea.board import Board, board_of
-from pbem.rules.war_at_sea.fight_record import check_record
-from pbem.rules.war_at_sea.submarines import CARRIER_DICE
+from pbem.rules.war_at_sea.fight_record import OPENING, check_record
+from pbem.rules.war_at_sea.state import Ship
+from pbem.rules.war_at_sea.submarines import hunting_dice
 from pbem.rules.war_at_sea.view import View
-
-_OPENING = ("met", "anti_submarine", "u-boats", "air")
 
 Events = list[tuple[int, Event]]
 
@@ -27,7 +26,7 @@ def check_events(view: View, before: View | None, turn: int | None = None) -> li
         if event["code"] in ("met", "anti_submarine", "shot", "sunk", "left"):
             places.setdefault(event["place"], []).append((index, event))
     problems = list(_check_carriers(board, view["events"]))
-    opens = any(_stage(event) in _OPENING for events in places.values() for _, event in events)
+    opens = any(_stage(event) in OPENING for events in places.values() for _, event in events)
     for place, events in places.items():
         rounds = [(index, event) for index, event in events if _stage(event) in ("round", "pursuit")]
         pause = next((fight for fight in before["paused"] if fight["zone"] == place), None) if before else None
@@ -53,26 +52,26 @@ def _stage(event: Event) -> str | None:
     """After round 1, the attack on U-boats is part of each round."""
     if event["code"] == "anti_submarine" and event["round"] != 1:
         return "round"
-    return event["step"] if event["code"] == "shot" else event["code"] if event["code"] in _OPENING else None
+    return event["step"] if event["code"] == "shot" else event["code"] if event["code"] in OPENING else None
 
 
 def _check_order(events: Events, last_round: int, *, pursued: bool = False) -> Iterator[Problem]:
     """The opening steps, then rounds that are numbered on from `last_round`, and then only the pursuit."""
-    reached, fired = len(_OPENING) if last_round else 0, set[str]()
+    reached, fired = len(OPENING) if last_round else 0, set[str]()
     first_round = last_round + 1
     for index, event in events:
         stage = _stage(event)
         if stage is None:
             continue
-        if stage in _OPENING:
-            in_order, reached = _OPENING.index(stage) >= reached, _OPENING.index(stage)
+        if stage in OPENING:
+            in_order, reached = OPENING.index(stage) >= reached, OPENING.index(stage)
         else:
             is_next = event["round"] == last_round + 1
             is_same = event["round"] == last_round >= first_round and pursued == (stage == "pursuit")
             fired = set() if is_next else fired
             in_order = (is_same or (is_next and (stage == "pursuit" or not pursued))) and event.get("by") not in fired
             fired |= {event["by"]} if event["code"] == "shot" else set()
-            reached, last_round, pursued = len(_OPENING), event["round"], stage == "pursuit"
+            reached, last_round, pursued = len(OPENING), event["round"], stage == "pursuit"
         if not in_order:
             yield error("out_of_order", f"events[{index}]", place=event["place"])
             return
@@ -98,10 +97,8 @@ def _check_hunts(board: Board, events: Events) -> Iterator[Problem]:
         if event["code"] == "met":
             hunters = event["allies"]
         elif event["code"] == "anti_submarine":
-            units = [board.units[name] for name in hunters]
-            due = sum(unit["attack"] for unit in units)
-            if board.switches.anti_submarine_once_by_ship:
-                due = sum(CARRIER_DICE if unit["kind"] == "carrier" else 1 for unit in units)
+            zone = event["place"]
+            due = hunting_dice(board, (Ship(board.units[name], "allies", zone, zone) for name in hunters))
             if (rolled := len(event["rolls"][0]["dice"])) != due:
                 yield error("dice_count", f"events[{index}]", rolled=rolled, due=due)
         else:

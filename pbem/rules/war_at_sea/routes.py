@@ -31,6 +31,13 @@ def _routes_on_an_open_sea(state: State, ship: Ship) -> list[Route]:
     ]
 
 
+def routes_worth_taking(state: State, ship: Ship) -> list[Route]:
+    """Nothing is gained by rolling for a zone that she can reach without."""
+    legal = routes(state, ship)
+    direct = [route.to for route in legal if route.via is None]
+    return [route for route in legal if route.via is None or route.to not in direct]
+
+
 def route_to(state: State, ship: Ship, to: str, via: str | None) -> Route | Problem:
     """With no `via`, the route that needs no roll, or else the only one."""
     via = None if via == to else via

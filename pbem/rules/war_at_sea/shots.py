@@ -34,7 +34,7 @@ def roll_shot(dice: int, bonus: int, roll: Callable[[str, int], list[int]]) -> t
 
 
 def sinks(damage: int, defence: int) -> bool:
-    return damage > defence  # it must exceed her defence
+    return damage > defence
 
 
 def fire(action: Action, place: str, step: str, round_: int, shots: Sequence[Shot]) -> None:

@@ -1,9 +1,10 @@
 """Attacks on U-boats, and their single attack in the second edition."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pbem.rules.war_at_sea import labels
 from pbem.rules.war_at_sea.action import Action, names
+from pbem.rules.war_at_sea.board import Board
 from pbem.rules.war_at_sea.shots import DISABLES, HITS, fire
 from pbem.rules.war_at_sea.state import Ship
 from pbem.rules.war_at_sea.targets import volley
@@ -16,6 +17,13 @@ def boats_in(action: Action, zone: str) -> list[Ship]:
     return [ship for ship in action.state.at(zone, "axis", "ready") if not ship.on_surface]
 
 
+def hunting_dice(board: Board, hunters: Iterable[Ship]) -> int:
+    """How many these ships roll against the U-boats."""
+    if board.switches.anti_submarine_once_by_ship:
+        return sum([CARRIER_DICE if ship.kind == "carrier" else 1 for ship in hunters])
+    return sum([ship.attack for ship in hunters])
+
+
 def losses(dice: Sequence[int], boats: int) -> tuple[int, int]:
     """The dice are pooled: each 6 sinks a boat, and then each 5 disables one."""
     sunk = min(boats, dice.count(HITS))
@@ -25,12 +33,9 @@ def losses(dice: Sequence[int], boats: int) -> tuple[int, int]:
 def anti_submarine(action: Action, zone: str, round_: int) -> None:
     if not (boats := boats_in(action, zone)):
         return
-    hunters = action.state.at(zone, "allies", "ready")
-    if action.switches.anti_submarine_once_by_ship:
-        count = sum(CARRIER_DICE if ship.kind == "carrier" else 1 for ship in hunters) if round_ == 1 else 0
-    else:
-        count = sum(ship.attack for ship in hunters)
-    if not count:
+    if action.switches.anti_submarine_once_by_ship and round_ != 1:
+        return
+    if not (count := hunting_dice(action.board, action.state.at(zone, "allies", "ready"))):
         return
     roll = action.cup("open", labels.anti_submarine(zone, round_))
     sunk, disabled = losses(roll("attack", count), len(boats))

@@ -12,7 +12,7 @@ from pbem.rules.war_at_sea.air import reach
 from pbem.rules.war_at_sea.board import SIDES, Side
 from pbem.rules.war_at_sea.control import delivery_from
 from pbem.rules.war_at_sea.state import Ship, State
-from pbem.rules.war_at_sea.submarines import CARRIER_DICE
+from pbem.rules.war_at_sea.submarines import hunting_dice
 from pbem.rules.war_at_sea.surrender import turns_held
 from pbem.rules.war_at_sea.targets import gunnery_bonus
 
@@ -127,8 +127,7 @@ class Appraisal:
     def force(self, ship: Ship, zone: str) -> Force:
         if not ship.on_surface:
             return Force(boats=100)
-        by_ship = CARRIER_DICE if ship.kind == "carrier" else 1
-        dice = by_ship if self.switches.anti_submarine_once_by_ship else ship.attack
+        dice = hunting_dice(self.board, [ship])
         if ship.kind == "convoy":
             return Force(self.strength(ship) // 3, 100, 100 * dice, cargo=self.cargo(zone))
         return Force(self.strength(ship), 100, 100 * dice, 0, self.worth(ship))

@@ -7,7 +7,7 @@ from pbem.rules.fields import MAX_MENTIONS
 from pbem.rules.interface import Chance, one_in
 from pbem.rules.war_at_sea.air import reach
 from pbem.rules.war_at_sea.board import Side
-from pbem.rules.war_at_sea.havens import havens, may_oil, may_wait
+from pbem.rules.war_at_sea.havens import havens_or_oiler, may_wait
 from pbem.rules.war_at_sea.movement import as_sail_orders
 from pbem.rules.war_at_sea.naming import CLASS_WORDS
 from pbem.rules.war_at_sea.routes import routes
@@ -44,7 +44,7 @@ def random_bot(view: View, chance: Chance) -> Document:
 def _any_end(state: State, ship: Ship, chance: Chance) -> str | None:
     if may_wait(state, ship):
         return ship.place
-    ends = havens(state, ship) + ([ship.place] if may_oil(state, ship) else [])
+    ends = havens_or_oiler(state, ship)
     return chance.choice(ends) if ends else None
 
 
