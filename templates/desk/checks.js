@@ -46,7 +46,6 @@ async function checkedReport(report) {
     throw new Refusal("The turn of this report is not that of its own log.");
   }
   const [entry] = turns;
-  const last = report.log.at(-1);
   const rolls = report.view.events.flatMap((event) => event.rolls ?? []);
   const open = rolls.filter((roll) => roll.stream === "open");
   const commitment = await hmac(fromHex(report.salt), utf8(canon({ press: report.press, view: report.view })));
@@ -60,8 +59,7 @@ async function checkedReport(report) {
     await faultInDice(report, entry, close, open),
   ];
   const seated = report.log.findLast((each) => ["join", "seat"].includes(each.kind) && each.seat === report.seat);
-  const over = last.kind === "end" || entry.outcome !== null;
-  const head = await digestOf(last);
+  const head = await digestOf(report.log.at(-1));
   const seatKey = (seated ?? genesis.seats[report.seat]).key;
   const cautions = [
     !faults.some(Boolean) && (await comparedWithSeen(report, head)),
@@ -80,9 +78,14 @@ async function checkedReport(report) {
     dice: open.reduce((sum, roll) => sum + roll.dice.length, 0),
     head,
     seatKey,
-    over,
-    awaited: !over && entry.awaiting.includes(report.seat),
+    ...stateOfPlay(report, entry),
   };
+}
+
+/** `entry` is that of the report's turn. */
+function stateOfPlay(report, entry) {
+  const over = report.log.at(-1).kind === "end" || entry.outcome !== null;
+  return { over, awaited: !over && entry.awaiting.includes(report.seat) };
 }
 
 /** A turn takes two entries and a rewind one. Below zero, a rewind is left out; above it, a change of key. */

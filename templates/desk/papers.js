@@ -59,9 +59,7 @@ function staleness(report, server) {
 /** With no keys in play there is nothing to check, and the browser need not be able to. */
 function localFacts(report, { status }) {
   const entry = report.log.findLast((each) => each.awaiting);
-  const over = report.log.at(-1).kind === "end" || entry.outcome !== null;
-  const awaited = !over && entry.awaiting.includes(report.seat);
-  return { genesis: report.log[0], faults: [], head: status.head, seatKey: "none", over, awaited };
+  return { genesis: report.log[0], faults: [], head: status.head, seatKey: "none", ...stateOfPlay(report, entry) };
 }
 
 /** `alone` is whether the desk is a page of its own, with no report around it to say whose turn this is. */

@@ -2,7 +2,7 @@
 
 /** True only for the canonical spelling of a point of prime order. Under any other, a signature proves nothing. */
 function hasSecret(publicKey) {
-  const p = 2n ** 255n - 19n;
+  const p = FIELD;
   const order = 2n ** 252n + 27742317777372353535851937790883648493n;
   const y = BigInt(`0x${toHex(blobOf(publicKey).slice(-32).reverse())}`) % 2n ** 255n;
   if (y === 1n || y >= p - 1n) return false;

@@ -100,6 +100,12 @@ def test_ask_me_again_stands_after_a_pause(script):
     assert orders == {"zones": [{"zone": "barents", "withdraw": [], "rounds": 2}]}
 
 
+def test_the_desk_knows_a_place_by_each_name_that_the_judge_takes(script):
+    view = positions()[0]
+    places = {"the USA": "usa", "USA": "usa", "North Sea": "north-sea", "the north sea": "north-sea"}
+    assert script("placeId", [[name, view] for name in places], "war-at-sea") == list(places.values())
+
+
 def test_the_desk_words_the_usa_and_a_class_that_is_not_on_offer_as_it_does_the_rest(script):
     view = positions()[0]
     returning = '(view) => warGlossary(view)["return[]"]({ ships: "Hood", to: "usa" })'

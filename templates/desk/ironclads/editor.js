@@ -158,6 +158,7 @@ const editor = {
   forecast: (orders, view, choices) => forecastOf(understood(orders, view, choices), view, choices),
   warnings: (plan, view, choices) => warningsOf(tableOf(plan, view, choices).fleet, view, choices),
 
+  // These three are wrapped, since a report's desk is built without news.js.
   news: (event, view) => eventInWords(event, view),
   isNews: (event) => isNews(event),
   forces: (view) => forcesInWords(view),

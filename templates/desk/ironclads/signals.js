@@ -14,13 +14,6 @@ const cardOf = (name, view) => view.cards.find((card) => card.name === sheetOf(n
 const divisionOf = (name, { divisions }) => divisions.find((division) => division.ships.includes(name));
 const builtSpeed = (names, view) => Math.max(0, ...names.map((name) => sheetOf(name, view).particulars.speed));
 
-/** Equal for any two spellings of one name. */
-const nameKey = (name) =>
-  name
-    .normalize("NFKD")
-    .replace(/[^\p{L}\p{N}]/gu, "")
-    .toUpperCase()
-    .toLowerCase();
 const findNamed = (name, ships) => ships.find((each) => nameKey(each.name) === nameKey(name));
 
 /** The side's divisions, and by name the orders of each of its ships. */

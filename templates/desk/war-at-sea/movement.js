@@ -22,7 +22,7 @@ function typedSailPlan(orders, view, choices) {
   for (const byName of [true, false])
     for (const line of linesOf(orders.sail, ["ships", "to", "via"])) {
       const [to, via] = [placeId(line.to, view), line.via && placeId(line.via, view)];
-      for (const word of listOf(line.ships).filter((each) => byName !== CLASSES.map(keyOf).includes(keyOf(each)))) {
+      for (const word of listOf(line.ships).filter((each) => byName === !classWord(each))) {
         const ships = choices.ships.filter((ship) => isMeant(ship, [word]) && !bound.has(ship.name));
         if (byName && !ships.length) throw new Refusal(`${word} is not yours to send, or is sent twice.`);
         for (const ship of ships) {

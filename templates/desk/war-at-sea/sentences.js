@@ -1,22 +1,18 @@
 // Orders in sentences. They draw on the signed view alone, and give way to the plain read-back for any value that
 // they cannot tell in full.
 
-const keyOf = (word) =>
-  String(word)
-    .normalize("NFKD")
-    .replace(/[^\p{L}\p{N}]/gu, "")
-    .toLowerCase();
 const CLASSES = ["battleships", "cruisers", "carriers", "convoys", "U-boats"];
-const classWord = (word) => CLASSES.find((each) => keyOf(each) === keyOf(word));
+const classWord = (word) => CLASSES.find((each) => nameKey(each) === nameKey(word));
 
 const isNamed = (unit, word) =>
-  [keyOf(unit.name), unit.kind === "convoy" && keyOf(unit.name).replace(/^convoy/, "")].includes(keyOf(word));
-const isMeant = (unit, words) => words.some((word) => isNamed(unit, word) || keyOf(word) === keyOf(`${unit.kind}s`));
+  [nameKey(unit.name), unit.kind === "convoy" && nameKey(unit.name).replace(/^convoy/, "")].includes(nameKey(word));
+const isMeant = (unit, words) =>
+  words.some((word) => isNamed(unit, word) || nameKey(word) === nameKey(`${unit.kind}s`));
 
 function placeCalled(word, { scenario }) {
-  const keys = [keyOf(word), keyOf(`the ${word}`)];
+  const keys = [nameKey(word), nameKey(`the ${word}`)];
   return [...scenario.zones, ...scenario.bases].find(({ id, name }) =>
-    [id, name].some((it) => keys.includes(keyOf(it))),
+    [id, withArticle(name)].some((it) => keys.includes(nameKey(it))),
   );
 }
 
