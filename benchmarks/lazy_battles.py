@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from pbem.protocol.canon import Document
 from pbem.rules.interface import Bot, Chance
-from pbem.rules.ironclads.bots.situation import EDGES, situation_of
-from pbem.rules.ironclads.compass import ABEAM
+from pbem.rules.ironclads.bots.situation import course_for, situation_of
 from pbem.rules.ironclads.view import Picture, View
 
 
@@ -27,7 +26,7 @@ def _to_all(signal: Callable[[Picture], Document]) -> Bot:
 
 
 def _run(picture: Picture) -> Document:
-    return {"steer": {"course": EDGES.index(picture.escape) * ABEAM} if picture.escape else {"keep_away": 70}}
+    return {"steer": {"course": course_for(picture.escape)} if picture.escape else {"keep_away": 70}}
 
 
 LAZY_PLANS: dict[str, Bot] = {

@@ -49,9 +49,11 @@ def parallel_map(work: Callable[[Job], Result], jobs: Iterable[Job], processes: 
                 yield futures.pop().result()
         except BrokenProcessPool:
             raise Refusal("a worker process was killed, perhaps for want of memory; try fewer at once") from None
-        except BaseException:
+        except BaseException as stop:
             for worker in set(active_children()) - others:
                 worker.kill()
+            if isinstance(stop.__context__, KeyboardInterrupt):  # it came in the middle of a wait, and broke its lock
+                raise KeyboardInterrupt from None
             raise
 
 

@@ -7,11 +7,16 @@ from itertools import islice
 import pytest
 
 from pbem.errors import errors_in
+from pbem.protocol.dice import TurnDice
 from pbem.reading.shapes import shaped
+from pbem.referee.turn import Referee
+from pbem.rules.ironclads.bots.forecast import habit_of
+from pbem.rules.ironclads.bots.situation import in_company, situation_of
+from pbem.rules.ironclads.bots.targeting import fire_plans
 from pbem.rules.ironclads.fleet_orders import FleetOrders
 from pbem.rules.ironclads.ruleset import IRONCLADS_2
 from pbem.rules.ironclads.view import Picture
-from tests.support.playouts import last, playout, referee_for
+from tests.support.playouts import keys_for, last, playout, referee_for
 
 
 def orders_of(style, view, seed=0):
@@ -44,9 +49,58 @@ def test_the_captain_keeps_his_battle_line_together_under_fire():
 
 
 def test_a_captain_with_the_better_ram_charges():
-    view = next(iter(playout(referee_for("lissa"), "captain"))).views["austria"]
+    scenario = deepcopy(referee_for("lissa").scenario)
+    [card] = (each["card"] for each in scenario["classes"] if each["card"]["name"] == "Erzherzog Ferdinand Max")
+    card["ram_modifier"] = 1
+    view = Referee(IRONCLADS_2, scenario).set_up().views["austria"]
     [flagship] = (each for each in orders_of("captain", view)["ships"] if each["ship"] == "Ferdinand Max")
     assert (flagship["steer"], flagship["ram"]) == ({"close": "nearest", "range": 0, "speed": 12}, ["nearest"])
+
+
+def test_the_captain_saves_scarce_shells_for_a_fair_range_until_time_runs_short():
+    def limits(view):
+        return [line.get("within") for line in orders_of("captain", view)["divisions"][0]["fire"]]
+
+    view = referee_for("lissa").set_up().views["austria"]
+    assert limits(view) == [6]
+    assert limits(view | {"turn": view["turns"] - 2}) == [None]
+
+
+def test_a_lame_ship_keeps_the_last_shells_that_save_her_from_counting_as_crippled():
+    situation = situation_of(Picture(referee_for("lissa").set_up().views["italy"]))
+    ship = situation.forces[0].ships[0]
+
+    def weapons():
+        return sorted(code for line in fire_plans(situation, [ship])[ship.name] for code in line["weapons"])
+
+    ship.ammunition["164m"] = 32
+    assert weapons() == ["164m", "hsb"]
+    ship.max_speed = 6
+    assert weapons() == ["hsb"]
+
+
+def test_a_lone_cruiser_brings_up_the_rear_of_her_allys_line():
+    view = last(playout(referee_for("tsushima-squadrons"), "captain", turns=2)).views["japan-cruisers"]
+    [asama] = (each for each in orders_of("captain", view)["ships"] if each["ship"] == "Asama")
+    assert asama["steer"]["follow"] == "Asahi"
+
+
+@pytest.mark.parametrize(
+    ("steer", "habit"),
+    [
+        ({"course": 0}, "runs"),
+        ({"course": 4}, "stands on"),
+        ({"close": "nearest"}, "charges"),
+        ({"close": "nearest", "range": 30}, "holds the range"),
+    ],
+)
+def test_an_enemys_habit_is_read_from_how_he_steered(steer, habit):
+    referee = referee_for("ulsan")
+    table, orders = referee.set_up(), {"divisions": [{"ships": ["Rossia", "Gromoboi", "Rurik"], "steer": steer}]}
+    for turn in (1, 2):
+        table = referee.play(table, {"russia": {"orders": orders}}, TurnDice(*keys_for(0, turn)))
+    situation = situation_of(Picture(table.views["japan"]))
+    assert habit_of(situation, in_company(situation.enemies)[0].ships).kind == habit
 
 
 def test_at_the_tabletop_pace_the_captain_moves_every_ship():

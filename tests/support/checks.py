@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -76,6 +77,7 @@ class Brawl(Game):
         text = pbem("scenarios", "lissa").stdout
         for far, near in (("[65, -20]", "[6, 1]"), ("[65, -25]", "[6, -4]"), ("[69, -22]", "[9, -2]")):
             text = text.replace(far, near)
+        text = re.sub(r"(?m)^damage = \d", "damage = 1", text)  # so that it outlasts its test
         Path("brawl.toml").write_text(text, encoding="utf-8")
         super().__init__(*flags, scenario="brawl.toml", seats=["austria", "italy"])
         self.gm = key_in("game/gm.key")

@@ -19,6 +19,7 @@ _ATTRIBUTION = re.compile(
     r"(?m)^(On .{0,100}\d:\d\d.{0,100}\n)?.{0,200}\b(wrote|schrieb.{0,100}|a écrit|escribió|пишет) ?:[ \t]*$"
 )
 """The line above a quotation, which Gmail wraps onto two."""
+_SIGNATURE_OR_FORWARD = re.compile(r"(?mi)^(?:-- ?|-{2,20} ?(?:forwarded|original) message ?-{2,20})\r?$")
 
 
 def own_text(mail: Mail) -> str:
@@ -28,7 +29,8 @@ def own_text(mail: Mail) -> str:
 
 def own_words(mail: Mail) -> str:
     """As `own_text`, and also without any file that he has pasted, as an armoured block or as JSON."""
-    before, _, rest = without_blocks(next(filter(str.strip, mail.written), "")).partition("{")
+    text = without_blocks(next(filter(str.strip, mail.written), ""))
+    before, _, rest = _SIGNATURE_OR_FORWARD.split(text, maxsplit=1)[0].partition("{")
     _, brace, after = rest.rpartition("}")
     return _without_signature(before + after if brace else before)
 

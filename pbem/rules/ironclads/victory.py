@@ -17,14 +17,17 @@ class Score(TypedDict):
 
 def is_crippled(ship: Ship) -> bool:
     """Only the score cares: a crippled ship fights on."""
-    helpless = ship.helpless
     if not ship.card.blueprint.sectioned:
         disarmed = bool(ship.card.mounts) and not any(map(ship.can_fire, ship.card.mounts))
-        return helpless or ship.max_speed == 0 or disarmed
-    if not helpless and 2 * ship.max_speed > ship.particulars["speed"]:
+        return ship.helpless or ship.max_speed == 0 or disarmed
+    if not is_lame(ship):
         return False
     guns = ship.card.piercing_guns
     return 2 * sum(mount.barrels for mount in guns if ship.can_fire(mount)) <= sum(mount.barrels for mount in guns)
+
+
+def is_lame(ship: Ship) -> bool:
+    return ship.helpless or 2 * ship.max_speed <= ship.particulars["speed"]
 
 
 def is_lost(ship: Ship, switches: Switches) -> bool:

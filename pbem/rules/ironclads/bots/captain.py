@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from pbem.protocol.canon import Document
 from pbem.rules.interface import Chance
+from pbem.rules.ironclads.bots.doctrine import CAUTION, fighting_range
 from pbem.rules.ironclads.bots.firepower import armament_of, guns_left
 from pbem.rules.ironclads.bots.lookout import search_point
-from pbem.rules.ironclads.bots.plotting import Plotter, fighting_range
+from pbem.rules.ironclads.bots.plotting import Plotter
 from pbem.rules.ironclads.bots.situation import (
-    EDGES,
     Force,
     Situation,
+    course_for,
+    in_company,
     is_heading_for,
     is_large,
     large_first,
@@ -19,8 +21,8 @@ from pbem.rules.ironclads.bots.situation import (
     situation_of,
 )
 from pbem.rules.ironclads.bots.targeting import fire_plans
-from pbem.rules.ironclads.compass import ABEAM, CABLE, ahead, distance
-from pbem.rules.ironclads.fleet_orders import Turning
+from pbem.rules.ironclads.bots.temper import CAPTAIN
+from pbem.rules.ironclads.compass import CABLE, ahead, distance
 from pbem.rules.ironclads.orders import NEAREST
 from pbem.rules.ironclads.ram import ram_value, unfit_to_ram
 from pbem.rules.ironclads.ship import Ship
@@ -31,6 +33,11 @@ from pbem.rules.ironclads.view import Picture, View
 MELEE = 12 * CABLE
 """So near the enemy, ships that carry a ram leave the line and fight alone."""
 CLOSE_ACTION = 3
+EVEN_CHANCE = 3
+"""A ram of this value is worth a charge."""
+POINT_BLANK = 6 * CABLE
+CLOSE_ORDER = 1
+"""The cables between ships. The shorter the line, the sooner it turns and the more of it is at the best range."""
 EASY_PREY = 6
 """An enemy no faster than this is worth a ram or a torpedo run."""
 TOO_BOLD = 18 * CABLE
@@ -42,13 +49,11 @@ BEYOND_THE_MIDDLE = 10 * CABLE
 class Plan(NamedTuple):
     force: Force
     steer: Document
-    turn: Turning | None = None
-    """For a division. With none it turns as it did."""
 
 
 def captain(view: View, chance: Chance) -> Document:
     picture = Picture(view)
-    situation = situation_of(picture)
+    situation = situation_of(picture, CAPTAIN)
     if picture.tabletop:
         forces = [_next_to_move(situation, view["turn"])] if situation.forces else []
     else:
@@ -71,15 +76,17 @@ def forces_in_action(situation: Situation) -> list[Force]:
 
 def plan_for(situation: Situation, force: Force, chance: Chance | None = None) -> Plan:
     """There must be an enemy. `chance` chooses between courses that are nearly as good as each other."""
+    if force.able[0].steering_lost or force.able[0].status == "aground" or not force.pace:
+        return Plan(force, {"speed": 0})
     steer = _flotilla_steer(situation, force) if force.is_light else None
-    steer = steer or _melee_steer(situation, force.able[0])
+    steer = steer or _melee_steer(situation, force.able[0]) or _astern_of_an_ally(situation, force)
     steer = steer or {"course": Plotter(situation, force).courses_by_merit(chance)[0]}
     return Plan(force, steer | {"speed": force.pace})
 
 
 def orders_for(situation: Situation, plans: Sequence[Plan], *, armed: bool = True) -> Document:
     """Unless `armed`, with no fire plans."""
-    divisions, ships = [], []
+    divisions, ships = list[Document](), list[Document]()
     fire = fire_plans(situation, [ship for plan in plans for ship in plan.force.ships]) if armed else {}
     for plan in plans:
         guide, names = plan.force.able[0], [ship.name for ship in plan.force.ships]
@@ -92,7 +99,7 @@ def orders_for(situation: Situation, plans: Sequence[Plan], *, armed: bool = Tru
             keeps_off = plan.steer.get("range", 0) > 5
             orders["ram"] = [NEAREST] if not keeps_off and unfit_to_ram(guide) is None else []
         if plan.force.is_division:
-            divisions.append({"ships": names} | orders | ({"turn": plan.turn} if plan.turn else {}))
+            divisions.append({"ships": names, "distance": CLOSE_ORDER} | orders)
         else:
             ships.append({"ship": guide.name} | orders)
     return {"divisions": divisions, "ships": ships}
@@ -101,9 +108,9 @@ def orders_for(situation: Situation, plans: Sequence[Plan], *, armed: bool = Tru
 def _goal_with_no_enemy(picture: Picture, situation: Situation, chance: Chance) -> Document:
     """A side that bars an edge first looks for the enemy on the far side of the middle of the map."""
     if situation.escape:
-        return {"course": EDGES.index(situation.escape) * ABEAM}
+        return {"course": course_for(situation.escape)}
     if (edge := situation.their_escape) and not picture.contacts:
-        east, north = post = ahead(situation.chart.centre, EDGES.index(edge) * ABEAM, -BEYOND_THE_MIDDLE)
+        east, north = post = ahead(situation.chart.centre, course_for(edge), -BEYOND_THE_MIDDLE)
         if situation.chart.hazard_at(post) is None and all(distance(each.at, post) > MELEE for each in situation.fleet):
             return {"go_to": [east // CABLE, north // CABLE]}
     return {"go_to": search_point(picture, chance)}
@@ -120,18 +127,35 @@ def _is_in_melee(situation: Situation, ship: Ship) -> bool:
 
 
 def _melee_steer(situation: Situation, ship: Ship) -> Document | None:
-    """She runs down an enemy who has lost way or is escaping. One that holds her course is better plotted against."""
+    """She runs down an enemy who has lost way or is escaping. None leaves her to plot a course."""
     if not _is_in_melee(situation, ship):
         return None
-    slow = (each for each in situation.enemies if each.speed <= EASY_PREY or situation.their_escape)
     foe = nearest(ship.at, large_first(situation.enemies))
     if _has_the_better_ram(ship, foe) and not is_crippled(foe):
         return {"close": NEAREST, "range": 0}
-    if prey := [each for each in slow if _can_ram(ship, each) and not is_crippled(each)]:
+    if prey := [each for each in situation.enemies if _is_prey(situation, ship, each)]:
         return {"close": nearest(ship.at, prey).name, "range": 0}
-    if foe.name in situation.steady and not situation.their_escape:
+    if situation.their_escape:
+        return {"close": foe.name, "range": max(CLOSE_ACTION, fighting_range(situation, ship, foe, CAUTION) // CABLE)}
+    return None
+
+
+def _is_prey(situation: Situation, ship: Ship, enemy: Ship) -> bool:
+    """A long run at a slow ship that still has her guns costs more than the ram is worth."""
+    is_easy = enemy.speed <= EASY_PREY and (guns_left(enemy) <= 50 or distance(ship.at, enemy.at) <= POINT_BLANK)
+    return (is_easy or situation.their_escape is not None) and _can_ram(ship, enemy) and not is_crippled(enemy)
+
+
+def _astern_of_an_ally(situation: Situation, force: Force) -> Document | None:
+    """A lone ship that can keep up with an allied line close by brings up its rear."""
+    ship = force.able[0]
+    if len(force.ships) > 1 or ship.card.data["ram"]:
         return None
-    return {"close": foe.name, "range": max(CLOSE_ACTION, fighting_range(ship, foe, situation.enemies) // CABLE)}
+    for line in in_company([each for each in situation.fleet if each.seat != ship.seat and is_large(each)]):
+        rear = line.able[-1]
+        if line.is_division and line.pace <= ship.max_speed and distance(ship.at, rear.at) <= MELEE:
+            return {"follow": rear.name}
+    return None
 
 
 def _can_ram(ship: Ship, prey: Ship) -> bool:
@@ -140,7 +164,7 @@ def _can_ram(ship: Ship, prey: Ship) -> bool:
 
 def _has_the_better_ram(ship: Ship, foe: Ship) -> bool:
     theirs = ram_value(foe.card, foe.max_speed, ship.card)
-    return _can_ram(ship, foe) and ram_value(ship.card, ship.max_speed, foe.card) >= max(2, theirs)
+    return _can_ram(ship, foe) and ram_value(ship.card, ship.max_speed, foe.card) >= max(EVEN_CHANCE, theirs)
 
 
 def _flotilla_steer(situation: Situation, force: Force) -> Document | None:

@@ -1,11 +1,12 @@
 """The damage that a ship's weapons can be expected to do in one move, by bearing and range."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from pbem.rules.ironclads.blueprint import Blueprint
+from pbem.rules.ironclads.blueprint import TOP_DECK, Blueprint
 from pbem.rules.ironclads.cards import Mount, Weapon
 from pbem.rules.ironclads.compass import ABEAM, CABLE, POINTS, Point, bearing, distance, swing
 from pbem.rules.ironclads.location import FACES
@@ -16,15 +17,30 @@ WRECK = 1000
 """One wrecked compartment."""
 TORPEDO_WORTH = 3
 """A torpedo's wrecks are all under water, and may be a whole section."""
+TURRET_WORTH = 2
+"""In wrecks. Any hit silences a turret."""
 RAM_WORTH = 1000
 """For each pip of its value. Most targets can evade it."""
 LONGEST_RANGE = 200
+SCARCE = 16
+"""With fewer broadsides left, a gun keeps them for a fair range."""
+SPREAD = 2
+"""The cables by which a plotted range may be out."""
 
-_Barrels = tuple[tuple[Weapon, int], ...]
+_Barrels = tuple[tuple[Weapon, int, int], ...]
+"""Each weapon, with its number and the range within which it is fired."""
 
 
-class Armament(NamedTuple):
-    """A ship's mounts that can still fire."""
+class Hull(NamedTuple):
+    """The hits on a ship that strike armour, and those that strike a turret, in hundredths."""
+
+    armour: int
+    turrets: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Armament:
+    """A ship's mounts that can still fire. Ships that are armed alike share one, so it is quick to look up."""
 
     by_bearing: tuple[_Barrels, ...]
     """For each point clockwise from the bow."""
@@ -32,7 +48,7 @@ class Armament(NamedTuple):
     reach: int
 
     def against(self, target: Blueprint) -> "FireTable":
-        return _table(self, 100 * len(target.armoured) // len(target.parts))
+        return _table(self, _hull_of(target))
 
 
 class FireTable(NamedTuple):
@@ -46,9 +62,9 @@ class FireTable(NamedTuple):
         return row[cables] if cables < len(row) else 0
 
     def blurred(self, error: int) -> "FireTable":
-        """For a bearing that may be so many points out."""
-        rows = self.rows
-        return FireTable([_mean_of((rows[at - error], rows[at], rows[(at + error) % POINTS])) for at in range(POINTS)])
+        """For ships that may be so many cables from where they are plotted."""
+        rows = [*self.rows[-3:], *self.rows, *self.rows[:3]]
+        return FireTable([_blurred(tuple(rows[point : point + 7]), error) for point in range(POINTS)])
 
     def between(self, firer: Point, heading: int, target: Point) -> int:
         return self.at((bearing(firer, target) - heading) % POINTS, distance(firer, target))
@@ -67,8 +83,14 @@ def _sum_of(rows: tuple[Sequence[int], ...]) -> Sequence[int]:
 
 
 @lru_cache(maxsize=4096)
-def _mean_of(rows: tuple[Sequence[int], ...]) -> Sequence[int]:
-    return tuple(each // len(rows) for each in _sum_of(rows))
+def _blurred(rows: tuple[Sequence[int], ...], error: int) -> Sequence[int]:
+    """The middle one of seven rows. The nearer the target, the more points of bearing the error comes to."""
+    across = list[int]()
+    for off in (3, 2, 1):
+        mean = _sum_of((rows[3 - off], rows[3], rows[3 + off]))
+        across += mean[len(across) : None if off == 1 else 10 * error // (2 * off - 1)]
+    padded = across[:1] * SPREAD + across + [0] * (3 * SPREAD)
+    return tuple((a + b + c) // 9 for a, b, c in zip(padded, padded[SPREAD:], padded[2 * SPREAD :], strict=False))
 
 
 def ram_threat(ship: Ship, target: Ship) -> FireTable:
@@ -78,50 +100,70 @@ def ram_threat(ship: Ship, target: Ship) -> FireTable:
     return FireTable([row if abs(swing(0, point)) <= POINTS_OFF else () for point in range(POINTS)])
 
 
-def useful_range(weapon: Weapon) -> int:
-    """A ship has too few torpedoes to spend any in their last band."""
-    return weapon.bands[-2:][0][0] if weapon.torpedo else weapon.reach
+def fair_range(weapon: Weapon) -> int:
+    """Short of its last band, where it seldom hits."""
+    return weapon.bands[-2:][0][0]
+
+
+def is_scarce(ship: Ship, weapon: Weapon) -> bool:
+    return weapon.torpedo or broadsides_left(ship, weapon) < SCARCE
+
+
+def broadsides_left(ship: Ship, weapon: Weapon) -> int:
+    barrels = sum(each.barrels for each in ship.card.mounts if each.weapon is weapon and each.bears(ABEAM))
+    return ship.ammunition[weapon.code] // max(1, barrels * weapon.shots)
 
 
 def guns_left(ship: Ship) -> int:
     """Her broadside, in hundredths of what it was built to be."""
     card = ship.card
-    built = _armament(tuple(each for each in card.mounts if not each.weapon.torpedo), False)
-    now, gap = armament_of(ship, torpedoes=False), built.reach // 3
+    guns = tuple(each for each in card.mounts if not each.weapon.torpedo)
+    built, now = _armament(guns, (), False), _armament(tuple(filter(ship.can_fire, guns)), (), ship.aim_halved)
+    gap = built.reach // 3
     return 100 * now.against(card.blueprint).broadside(gap) // max(1, built.against(card.blueprint).broadside(gap))
 
 
 def armament_of(ship: Ship, *, guns: bool = True, torpedoes: bool = True) -> Armament:
     mounts = (each for each in ship.card.mounts if (torpedoes if each.weapon.torpedo else guns) and ship.can_fire(each))
-    return _armament(tuple(mounts), ship.aim_halved)
+    scarce = (code for code, weapon in ship.card.weapons.items() if is_scarce(ship, weapon))
+    return _armament(tuple(mounts), tuple(scarce), ship.aim_halved)
 
 
 @lru_cache(maxsize=1024)
-def _armament(mounts: tuple[Mount, ...], halved: bool) -> Armament:
+def _armament(mounts: tuple[Mount, ...], scarce: tuple[str, ...], halved: bool) -> Armament:
+    weapons = {mount.weapon for mount in mounts}
+    within = {weapon: fair_range(weapon) if weapon.code in scarce else weapon.reach for weapon in weapons}
     rows = []
     for point in range(POINTS):
         barrels: dict[Weapon, int] = {}
         for mount in mounts:
             if mount.bears(swing(0, point)):
                 barrels[mount.weapon] = barrels.get(mount.weapon, 0) + mount.barrels
-        rows.append(tuple(barrels.items()))
-    return Armament(tuple(rows), halved, max((useful_range(mount.weapon) for mount in mounts), default=0))
+        rows.append(tuple((weapon, count, within[weapon]) for weapon, count in barrels.items()))
+    return Armament(tuple(rows), halved, max(within.values(), default=0))
+
+
+@lru_cache(maxsize=256)
+def _hull_of(target: Blueprint) -> Hull:
+    on_deck = [part for (deck, _), part in target.parts.items() if deck == TOP_DECK]
+    turrets = 100 * on_deck.count("turret") // max(1, len(on_deck) * len(target.decks))
+    return Hull(100 * len(target.armoured) // len(target.parts), turrets)
 
 
 @lru_cache(maxsize=2048)
-def _table(armament: Armament, armoured: int) -> FireTable:
-    return FireTable([_row(barrels, armoured, armament.halved) for barrels in armament.by_bearing])
+def _table(armament: Armament, hull: Hull) -> FireTable:
+    return FireTable([_row(barrels, hull, armament.halved) for barrels in armament.by_bearing])
 
 
 @lru_cache(maxsize=4096)
-def _row(barrels: _Barrels, armoured: int, halved: bool) -> Sequence[int]:
-    """`armoured` is the share of the target's compartments, in hundredths."""
-    reach = min(LONGEST_RANGE, max((weapon.reach // CABLE for weapon, _ in barrels), default=0))
+def _row(barrels: _Barrels, hull: Hull, halved: bool) -> Sequence[int]:
+    reach = min(LONGEST_RANGE, max((within // CABLE for _, _, within in barrels), default=0))
     row = [0] * (reach + 1)
-    for weapon, count in barrels:
-        through = armoured * weapon.pierce + (100 - armoured) * FACES
-        weight = WRECK * count * weapon.shots * through * weapon.damage * (TORPEDO_WORTH if weapon.torpedo else 1)
-        for cables in range(min(reach, useful_range(weapon) // CABLE) + 1):
+    for weapon, count, within in barrels:
+        wrecks = (hull.armour * weapon.pierce + (100 - hull.armour) * FACES) * weapon.damage
+        harm = wrecks * TORPEDO_WORTH if weapon.torpedo else wrecks + hull.turrets * TURRET_WORTH * FACES**2
+        weight = WRECK * count * weapon.shots * harm
+        for cables in range(min(reach, within // CABLE) + 1):
             if need := weapon.to_hit(cables * CABLE):
                 row[cables] += weight * (FACES + 1 - need) // (100 * FACES**3 * (1 + halved))
     return tuple(row)

@@ -1,11 +1,14 @@
-"""How `captain` picks a course: it plots two legs of each on the chart, against an enemy who stands on or chases."""
+"""How a course is picked: three turns of each are plotted on the chart, against an enemy who keeps to his habit."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from pbem.rules.interface import Chance
-from pbem.rules.ironclads.bots.firepower import FireTable, armament_of, combined, ram_threat
-from pbem.rules.ironclads.bots.situation import BOWS_ON, Force, Situation, in_company, large_first, nearest
+from pbem.rules.ironclads.bots.doctrine import caution_against, fighting_range, out_of_place, urge_to_escape
+from pbem.rules.ironclads.bots.firepower import WRECK, FireTable, armament_of, combined, ram_threat
+from pbem.rules.ironclads.bots.forecast import Centre, Habit, habit_of, middle_of
+from pbem.rules.ironclads.bots.situation import Force, Situation, in_company, large_first, nearest
+from pbem.rules.ironclads.bots.targeting import worth_of_hits
 from pbem.rules.ironclads.compass import (
     ABEAM,
     ASTERN,
@@ -16,182 +19,197 @@ from pbem.rules.ironclads.compass import (
     ahead,
     bearing,
     distance,
-    relative_bearing,
     run,
     swing,
 )
 from pbem.rules.ironclads.ship import Ship
 
-FIRST_TURNS = (0, -1, 1, -2, 2, -4, 4, -6, 6, -8, 8, -11, 11, -14, 14)
-SECOND_TURNS = (0, -3, 3, -7, 7)
-CAUTION = 100
-"""What damage taken counts for, in hundredths of damage dealt, between equal fleets."""
+FIRST_TURNS = (0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -8, 8, -10, 10, -12, 12)
+LATER_TURNS = (0, -2, 2, -5, 5, -9, 9)
+LEGS = 3
+BEAM = 6
+"""The tracks that are plotted further after each leg."""
+FADE = 85
+"""What a leg counts for, in hundredths of the one before."""
 OFF_RANGE = 15 * CABLE
 """To be off the fighting range by so much more than twice that range is as bad as to lose two broadsides a move."""
-NEARLY = 5
+NEARLY = 10
 """Courses are as good as each other if they differ by a broadside over this."""
-POSITION = 100
-"""What it is worth to end on the enemy's bow and not his beam, in hundredths of his broadside for a turn."""
-CLEAR_OF_TORPEDOES = 15 * CABLE
 SEA_ROOM = 10 * CABLE
-AHEAD_OF_THEM = 10 * CABLE
-"""How much nearer to the enemy's edge a side that bars it means to be."""
-URGE = 50
-FLAT_OUT = 1000
-LAST_CHANCE = 100 * CABLE
+CORNERED = 5
+"""The broadsides that it costs to end a leg without sea room."""
 MOST_FOES = 4
 CLOSE_QUARTERS = 14 * CABLE
-"""So near, each enemy ship is plotted by herself."""
+"""So near to an enemy who is turning, a ship that carries a ram plots each of his ships by herself."""
+OWN_BLUR, FOE_BLUR = 3, 6
+"""The cables by which ships may be out of their plotted places."""
+BUSY = 70
+"""The hundredths of its fire on the rest of the fleet that a foe is expected to keep there."""
 
 
-class Middle(NamedTuple):
-    """The middle of a force."""
-
-    at: Point
-    heading: int
-    speed: int
-
-
-class Foe(NamedTuple):
-    start: Middle
-    is_moving: bool
-    gives_chase: bool
+@dataclass(frozen=True, slots=True)
+class Foe:
+    ships: Sequence[Ship]
+    habit: Habit
+    quarry: Point | None
+    """Where the ship is that it steers by, unless she is of the force that is plotted."""
     fire: FireTable
+    busy: int
+    """The damage that it does in a move to the rest of the fleet, which it cannot do to this force too."""
+    worth: int
 
 
-class Stretch(NamedTuple):
-    merit: int
-    end: Middle
-    foes: list[Middle]
+_Sighting = tuple[Point, int, int, int]
+"""A foe's place and heading, and the bearing and range of the force from there."""
+
+
+@dataclass(slots=True)
+class Track:
+    course: int
+    """Of its first leg."""
+    end: Centre
+    foes: list[_Sighting]
+    merit: int = 0
+    promise: int = 0
+    """Its merit, and that of the position that it ends in."""
 
 
 class Plotter:
-    """One force against the enemy's. Each is taken to be all in one place."""
+    """One force against the enemy's. Each is taken to be all in one place. Merit is damage times its worth."""
 
     def __init__(self, situation: Situation, force: Force) -> None:
         ships, foes = force.able, large_first(situation.enemies)
         self.situation, self.guide, self.pace = situation, ships[0], force.pace
-        self.start = middle_of(ships)
-        self.lags = len(ships) > 2
+        self.start, self.worth = middle_of(ships), worth_of_hits(situation)
+        self.lags = int(len(ships) > 2)
         """The middle of a long line turns a move after its guide."""
-        target = nearest(self.start.at, foes)
-        self.wanted = fighting_range(self.guide, target, situation.enemies)
-        self.fire = combined(armament_of(ship).against(target.card.blueprint) for ship in ships).blurred(1)
-        self.broadside = max(1, self.fire.broadside(self.wanted))
-        is_close = distance(self.start.at, target.at) <= CLOSE_QUARTERS
-        groups = [[ship] for ship in foes] if is_close else [each.ships for each in in_company(foes)]
-        self.foes = sorted(map(self._foe, groups), key=self._importance, reverse=True)[:MOST_FOES]
-        ours, theirs = (sum(ship.card.points for ship in each) for each in (situation.fleet, situation.enemies))
-        self.caution = CAUTION * max(70, min(130, 100 * theirs // ours)) // 100
-        if edge := situation.their_escape:  # the nearer the enemy is to his edge, the less there is to lose
-            self.caution = self.caution * min(LAST_CHANCE, situation.to_edge(edge, target.at)) // LAST_CHANCE
-        self.urge = urge_to_escape(situation, force)
-        if 4 * self.broadside < 3 * self.foes[0].fire.broadside(self.wanted):  # outgunned, she has little to stay for
-            self.urge = max(self.urge, FLAT_OUT // 4)
+        self.is_at_sea = situation.chart.open_water(self.start.at, LEGS * MOVES_A_TURN * run(self.pace) + SEA_ROOM)
+        next_to_us = nearest(self.start.at, foes)
+        is_close = distance(self.start.at, next_to_us.at) <= CLOSE_QUARTERS
+        singly = is_close and bool(self.guide.card.data["ram"]) and not situation.is_steady(next_to_us)
+        groups = [[ship] for ship in foes] if singly else [each.ships for each in in_company(foes)]
+        self.foes = [self._foe(each, force) for each in sorted(groups, key=self._weight, reverse=True)[:MOST_FOES]]
+        chief = self.foes[0]
+        self.target = target = nearest(self.start.at, chief.ships)
+        self.caution = caution_against(situation, target, chief.habit)
+        self.cost = self.caution * sum(self.worth[ship.name] for ship in ships) // (100 * len(ships))
+        """Of damage to the force."""
+        self.wanted = fighting_range(situation, self.guide, target, self.caution)
+        guns = (armament_of(ship).against(target.card.blueprint) for ship in (*ships, *situation.consorts(force)))
+        self.fire = combined(guns).blurred(OWN_BLUR)
+        ours, theirs = self.fire.broadside(self.wanted), chief.fire.broadside(self.wanted)
+        self.broadside = max(1, ours * chief.worth)
+        self.exposure = theirs * chief.worth if chief.habit.ignores_us else 0
+        """What it costs in a move to end on the foe's beam and not his bow. One who turns with us has no bow."""
+        self.urge = urge_to_escape(situation, force, outgunned=4 * ours < 3 * theirs)
 
     def courses_by_merit(self, chance: Chance | None = None) -> list[int]:
         """The best first."""
-        ranked: list[tuple[bool, int, int, int]] = []
-        for turn in FIRST_TURNS:
-            course = (self.guide.heading + turn) % POINTS
-            first = self._leg(self.start, [foe.start for foe in self.foes], course)
-            merit = first.merit + self.prospects(first.end, course, first.foes)
-            merit += chance.randint(0, self.broadside // NEARLY) if chance else 0
-            ranked.append((not has_room(self.situation, self.start.at, first.end), -merit, len(ranked), course))
-        return [course for *_, course in sorted(ranked)]
+        start = _track_from(self.start, [middle_of(foe.ships) for foe in self.foes])
+        tracks = [self._leg(start, turn, 100, (start.course + turn) % POINTS) for turn in FIRST_TURNS]
+        ranked, weight = list[int](), 100
+        for _ in range(LEGS - 1):
+            best = _best_of_each_course(tracks)
+            ranked, weight = [track.course for track in best] + ranked, weight * FADE // 100
+            tracks = [self._leg(track, turn, weight, track.course) for track in best[:BEAM] for turn in LATER_TURNS]
+        best = _best_of_each_course(tracks)
+        for track in best:
+            track.promise += chance.randint(0, self.broadside // NEARLY) if chance else 0
+        return list(dict.fromkeys([track.course for track in _best_of_each_course(best)] + ranked))
 
-    def prospects(self, fix: Middle, course: int, foes: Sequence[Middle] = ()) -> int:
-        """What the best leg from here is worth, with the position that it ends in."""
-        legs = (self._leg(fix, foes or [foe.start for foe in self.foes], course + turn) for turn in SECOND_TURNS)
-        return max(leg.merit + self._position(leg.end, leg.foes[0]) for leg in legs)
+    def prospects(self, centre: Centre, ships: Mapping[str, Ship]) -> int:
+        """The promise of the best leg from here, with the enemy's ships where these are."""
+        start = _track_from(centre, [middle_of([ships[each.name] for each in foe.ships]) for foe in self.foes])
+        best = max(self._leg(start, turn, 100, 0).promise for turn in LATER_TURNS)
+        return best - (0 if self._has_room(centre.at, centre) else self._cornered())
 
-    def _foe(self, ships: Sequence[Ship]) -> Foe:
-        start = middle_of(ships)
+    def _weight(self, ships: Sequence[Ship]) -> int:
+        """Near and valuable ships matter most, and twice as much while they have way."""
+        weight = sum(self.worth[ship.name] * len(ship.card.blueprint.parts) for ship in ships)
+        weight *= 2 if 3 * ships[0].speed > self.pace else 1
+        return weight * CABLE // (distance(self.start.at, middle_of(ships).at) + 30 * CABLE)
+
+    def _foe(self, ships: Sequence[Ship], force: Force) -> Foe:
+        (at, heading, _), van, fleet = middle_of(ships), ships[0], large_first(self.situation.fleet)
         guns = [armament_of(ship).against(self.guide.card.blueprint) for ship in ships]
         rams = [ram_threat(ship, self.guide) for ship in ships if ship.card.data["ram"] and ship.speed]
-        fire = combined([*guns, *rams]).blurred(2)
-        is_moving = 3 * start.speed > self.pace
-        bows_on = abs(relative_bearing(start.at, start.heading, self.start.at)) <= BOWS_ON
-        return Foe(start, is_moving, is_moving and bows_on and not self.situation.their_escape, fire)
+        fire = combined([*guns, *rams]).blurred(FOE_BLUR)
+        others = [ship for ship in fleet if not any(ship is each for each in force.ships)]
+        is_detached = 2 * len(others) >= len(fleet)
+        busy = BUSY * max(fire.between(at, heading, ship.at) for ship in others) // 100 if is_detached else 0
+        quarry = nearest(van.at, fleet)
+        is_theirs = any(quarry is each for each in others)
+        is_nearer = distance(van.at, quarry.at) + 5 * CABLE <= distance(van.at, self.guide.at)
+        habit, worth = habit_of(self.situation, ships), max(self.worth[ship.name] for ship in ships)
+        return Foe(ships, habit, quarry.at if is_theirs and is_nearer else None, fire, busy, worth)
 
-    def _importance(self, foe: Foe) -> int:
-        weight = (foe.fire.broadside(self.wanted) + 100) * (1 + foe.is_moving)
-        return weight * CABLE * 100 // (distance(self.start.at, foe.start.at) + self.wanted)
-
-    def _leg(self, fix: Middle, foes: Sequence[Middle], course: int) -> Stretch:
-        """Three moves, and the damage done in them less that taken."""
-        (at, heading, speed), handling, merit, foes = fix, self.guide.particulars, 0, list(foes)
+    def _leg(self, track: Track, change: int, weight: int, course: int) -> Track:
+        """Three moves more, and the damage done in them less that taken."""
+        (at, heading, speed), handling, merit, foes = track.end, self.guide.particulars, 0, list(track.foes)
+        most, gain, cost = self.guide.max_speed, handling["speed_change"], handling["turn_cost"]
         for _ in range(MOVES_A_TURN):
-            speed = min(self.guide.max_speed, speed + handling["speed_change"])
-            widest = min(handling["turn"], max(0, speed - 2 * self.pace // 3) // handling["turn_cost"])
-            turn = max(-widest, min(widest, swing(heading, course)))
-            heading, speed = (heading + turn) % POINTS, min(self.pace, speed - abs(turn) * handling["turn_cost"])
-            middle = heading - (turn // 2 if self.lags else 0)
+            speed, turn = min(most, speed + gain), 0
+            if change:
+                widest = min(handling["turn"], max(0, speed - 2 * self.pace // 3) // cost)
+                turn = max(-widest, min(widest, change))
+                change, heading = change - turn, (heading + turn) % POINTS
+            speed, middle = min(self.pace, speed - abs(turn) * cost), heading - (turn + (turn < 0)) // 2 * self.lags
             at, dealt = ahead(at, middle, run(speed)), 0
             for index, foe in enumerate(self.foes):
-                there, theirs, knots = foes[index]
-                if foe.gives_chase:
-                    theirs += max(-2, min(2, relative_bearing(there, theirs, at)))
-                there = ahead(there, theirs, run(knots))
-                foes[index], line, gap = Middle(there, theirs, knots), bearing(at, there), distance(at, there)
-                dealt = max(dealt, self.fire.at((line - middle) % POINTS, gap))
-                merit -= self.caution * foe.fire.at((line + ASTERN - theirs) % POINTS, gap) // 100
+                there, theirs, line, gap = foes[index]
+                if foe.quarry:
+                    line, gap = bearing(there, foe.quarry), distance(there, foe.quarry)
+                helm = foe.habit.helm(theirs, line, gap)
+                theirs += helm
+                there = ahead(there, theirs, run(max(0, foe.habit.pace - abs(helm))))
+                line, gap = bearing(there, at), distance(there, at)
+                foes[index] = there, theirs, line, gap
+                dealt = max(dealt, foe.worth * self.fire.at((line + ASTERN - middle) % POINTS, gap))
+                merit -= self.cost * max(0, foe.fire.at((line - theirs) % POINTS, gap) - foe.busy)
             merit += dealt
-        return Stretch(merit, Middle(at, heading, speed), foes)
+        end = Centre(at, heading, speed)
+        merit -= 0 if self._has_room(track.end.at, end) else self._cornered()
+        merit = track.merit + merit * weight // 100
+        return Track(course, end, foes, merit, merit + self._position(at, foes[0]))
 
-    def _position(self, fix: Middle, theirs: Middle) -> int:
-        situation, foe = self.situation, self.foes[0]
-        off = distance(fix.at, theirs.at) - self.wanted
+    def _position(self, at: Point, sighting: _Sighting) -> int:
+        """For a turn's worth of moves: the right range, the right side of the enemy, and his bow or stern."""
+        situation, (there, theirs, line, gap) = self.situation, sighting
         if situation.escape:  # she need not seek a fight, and may as well pass astern
-            off = max(0, -off) + self.urge * situation.to_edge(situation.escape, fix.at) // 100
+            off = max(0, self.wanted - gap) + self.urge * situation.to_edge(situation.escape, at) // 100
         else:
-            off = abs(off) + _out_of_place(situation, fix.at, theirs.at)
-        aspect = abs(relative_bearing(theirs.at, theirs.heading, fix.at))
-        aspect = min(aspect, ABEAM + aspect // 4 if foe.is_moving and not situation.escape else ASTERN - aspect)
-        exposure = POSITION * foe.fire.broadside(self.wanted) * aspect // (100 * ABEAM)
-        return -MOVES_A_TURN * (2 * self.broadside * off // (OFF_RANGE + 2 * self.wanted) + exposure)
+            off = abs(gap - self.wanted) + out_of_place(situation, at, there)
+        aspect = abs(swing(theirs, line))
+        leaves_us_astern = 3 * self.foes[0].habit.pace > self.pace and not situation.escape
+        aspect = min(aspect, ABEAM + aspect // 4 if leaves_us_astern else ASTERN - aspect)
+        loss = 2 * self.broadside * off // (OFF_RANGE + 2 * self.wanted) + self.exposure * aspect // ABEAM
+        return -MOVES_A_TURN * loss
+
+    def _cornered(self) -> int:
+        return CORNERED * (self.broadside + 10 * WRECK)
+
+    def _has_room(self, start: Point, centre: Centre) -> bool:
+        if self.is_at_sea:
+            return True
+        chart, edge, (end, heading, _) = self.situation.chart, self.situation.escape, centre
+        if not chart.holds(start):
+            return edge is not None and self.situation.to_edge(edge, start) < 0
+        if chart.open_water(end, max(SEA_ROOM, abs(end[0] - start[0]), abs(end[1] - start[1]))):
+            return True
+        legs = [(start, end), (end, ahead(end, heading, SEA_ROOM))] if chart.holds(end) else [(start, end)]
+        passages = (chart.passage(*leg) for leg in legs)
+        return all(each.clear or (edge is not None and each.off_edge == edge) for each in passages)
 
 
-def fighting_range(ship: Ship, foe: Ship, enemies: Sequence[Ship]) -> int:
-    """Just inside the band that favours her most, and clear of torpedoes. With nothing to fire, well away."""
-    ours = armament_of(ship, torpedoes=False).against(foe.card.blueprint)
-    theirs = armament_of(foe).against(ship.card.blueprint)
-    limits = sorted({limit for weapon in ship.card.weapons.values() for limit, _ in weapon.bands})
-    gaps = [gap for limit in limits if ours.broadside(gap := max(limit - 2 * CABLE, 2 * CABLE))]
-    if not gaps:
-        return foe.card.reach + CLEAR_OF_TORPEDOES
-    torpedoes = max(armament_of(each, guns=False).reach for each in enemies)
-    gaps = [gap for gap in gaps if not torpedoes or gap >= torpedoes + CLEAR_OF_TORPEDOES] or gaps[-1:]
-    return max(gaps, key=lambda gap: 5 * ours.broadside(gap) - 4 * theirs.broadside(gap))
+def _track_from(centre: Centre, foes: Sequence[Centre]) -> Track:
+    return Track(
+        centre.heading, centre, [(at, to, bearing(at, centre.at), distance(at, centre.at)) for at, to, _ in foes]
+    )
 
 
-def urge_to_escape(situation: Situation, force: Force) -> int:
-    """What a cable towards its edge is worth, in hundredths of a cable off its range."""
-    if situation.escape is None:
-        return 0
-    guide = force.able[0]
-    left = situation.to_edge(situation.escape, guide.at)
-    moves = left // max(1, run(force.pace))
-    if 4 * moves // 3 + 6 >= situation.moves_left or moves <= 6:
-        return FLAT_OUT
-    foes = [each for each in large_first(situation.enemies) if not each.helpless]
-    is_past = all(situation.to_edge(situation.escape, each.at) > left for each in foes)
-    return FLAT_OUT // 3 if is_past else URGE
-
-
-def middle_of(ships: Sequence[Ship]) -> Middle:
-    middle = sum(ship.at[0] for ship in ships) // len(ships), sum(ship.at[1] for ship in ships) // len(ships)
-    return Middle(middle, ships[0].heading, ships[0].speed)
-
-
-def _out_of_place(situation: Situation, ours: Point, theirs: Point) -> int:
-    """How far a side that bars an edge has let the enemy get round it."""
-    if (edge := situation.their_escape) is None:
-        return 0
-    return 2 * max(0, situation.to_edge(edge, ours) - situation.to_edge(edge, theirs) + AHEAD_OF_THEM)
-
-
-def has_room(situation: Situation, start: Point, fix: Middle) -> bool:
-    chart, (end, heading, _) = situation.chart, fix
-    legs = chart.passage(start, end), chart.passage(end, ahead(end, heading, SEA_ROOM)) if chart.holds(end) else None
-    return all(not leg or leg.clear or (leg.off_edge and leg.off_edge == situation.escape) for leg in legs)
+def _best_of_each_course(tracks: Sequence[Track]) -> list[Track]:
+    """The best first."""
+    best: dict[int, Track] = {}
+    for track in sorted(tracks, key=lambda each: -each.promise):
+        best.setdefault(track.course, track)
+    return list(best.values())

@@ -35,8 +35,9 @@ class Berth(NamedTuple):
 
 
 class Playout(NamedTuple):
-    gain: int
-    """Damage done less damage taken, weighed by the worth of each ship."""
+    dealt: int
+    taken: int
+    """Damage, times the worth of the ship that suffers it."""
     ships: dict[str, Ship]
     tracks: dict[tuple[str, int], Berth]
     """By ship and move."""
@@ -71,7 +72,7 @@ class Rehearsal:
         ]
         leads = picture.view["sides"][0]["id"] == picture.view["side"]
         order = [each for pair in zip_longest(*queues[:: 1 if leads else -1]) for each in pair if each]
-        gain, tracks = 0, {}
+        harm, tracks = [0, 0], {}
         for move in range(1, MOVES_A_TURN + 1):
             for side, ship in order:
                 if not ship.on_map:
@@ -83,9 +84,12 @@ class Rehearsal:
                     sail(situation.chart, ship, manoeuvre(ship, helm), bridges[side].escape)
                 ship.moved = picture.view["turn"] + 1, move
                 tracks[ship.name, move] = Berth(ship.at, ship.heading, ship.speed, ship.status)
-                gain += (-1 if side else 1) * self._fight(ship, fleet if side else enemy, bridges[side])
+                if ship.on_map:
+                    harm[side] += self._fight(ship, fleet if side else enemy, bridges[side])
+                else:
+                    harm[side if ship.status == "escaped" else 1 - side] += self._life(ship)
                 seen[1 - side][ship.name] = _contact(ship)
-        return Playout(gain // 100, {ship.name: ship for ship in (*fleet, *enemy)}, tracks)
+        return Playout(harm[0], harm[1], {ship.name: ship for ship in (*fleet, *enemy)}, tracks)
 
     def _bridge(
         self, orders: Document, ships: list[Ship], divisions: list[Division], edge: str | None, seen: dict[str, Contact]
@@ -96,8 +100,6 @@ class Rehearsal:
 
     def _fight(self, ship: Ship, enemies: Sequence[Ship], bridge: Bridge) -> int:
         """What her best shot is worth, and her ram if she can use it."""
-        if not ship.on_map:
-            return self._life(ship) * (1 if ship.status == "escaped" else -1)
         shot = blow = 0
         for enemy, fire in zip(enemies, self.fire[ship.name], strict=True):
             if enemy.on_map:

@@ -1,11 +1,12 @@
 """A battle as a bot pictures it: its own ships in forces, and a guess at the enemy's from what can be seen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbem.rules.ironclads.blueprint import TOP_DECK
 from pbem.rules.ironclads.bots.lookout import enemies_at_hand
+from pbem.rules.ironclads.bots.temper import CAPTAIN, Temper
 from pbem.rules.ironclads.chart import Chart
 from pbem.rules.ironclads.compass import ABEAM, CABLE, MOVES_A_TURN, Point, along, distance, relative_bearing, swing
 from pbem.rules.ironclads.ship import Contact, Ship
@@ -16,7 +17,7 @@ IN_COMPANY = 8 * CABLE
 NEARLY_AWAY = 50 * CABLE
 BOWS_ON = 3
 """A ship that heads within so many points of another is taken to be chasing her."""
-PLENTY = 99
+PLENTY = 9999
 """Rounds that an enemy is taken to have of each weapon."""
 
 
@@ -54,11 +55,12 @@ class Situation:
     escape: str | None
     their_escape: str | None
     moves_left: int
-    steady: frozenset[str] = frozenset()
-    """The enemies that were not seen to turn in the last turn."""
+    helms: Mapping[str, Sequence[int]]
+    """By ship, on both sides, the points that she was seen to turn in each move of the last turn."""
+    temper: Temper
 
     def mirrored(self) -> "Situation":
-        """As the enemy may see it."""
+        """As the enemy may see it, if he is a `captain`."""
         return Situation(
             self.chart,
             in_company(self.enemies),
@@ -67,13 +69,23 @@ class Situation:
             self.their_escape,
             self.escape,
             self.moves_left,
+            self.helms,
+            CAPTAIN,
         )
+
+    def consorts(self, force: Force) -> list[Ship]:
+        """The large ships of allied seats that sail in company with it."""
+        rear = force.able[-1]
+        return [ship for ship in self.fleet if ship.seat != rear.seat and is_large(ship) and _keep_company(ship, rear)]
+
+    def is_steady(self, ship: Ship) -> bool:
+        return not any(self.helms.get(ship.name, ()))
 
     def is_running(self, enemy: Ship) -> bool:
         """Whether she heads straight for her side's edge, or is nearly there."""
         if (edge := self.their_escape) is None:
             return False
-        return abs(swing(enemy.heading, EDGES.index(edge) * ABEAM)) <= 1 or self.to_edge(edge, enemy.at) <= NEARLY_AWAY
+        return abs(swing(enemy.heading, course_for(edge))) <= 1 or self.to_edge(edge, enemy.at) <= NEARLY_AWAY
 
     def to_edge(self, edge: str, at: Point) -> int:
         limits = self.chart.data
@@ -81,7 +93,7 @@ class Situation:
         return gaps[EDGES.index(edge)]
 
 
-def situation_of(picture: Picture) -> Situation:
+def situation_of(picture: Picture, temper: Temper = CAPTAIN) -> Situation:
     view, command = picture.view, {ship.name: ship for ship in picture.command}
     fleet = [ship for ship in picture.fleet if ship.on_map]
     forces = []
@@ -91,13 +103,18 @@ def situation_of(picture: Picture) -> Situation:
     forces += [Force([ship], is_division=False) for ship in command.values()]
     [enemy] = (side for side in view["sides"] if side["id"] != view["side"])
     moves = [event for event in view["events"] if event["code"] == "move"]
-    turned = {event["ship"] for event in moves if event["turn"]}
+    helms: dict[str, list[int]] = {}
+    for event in moves:
+        helms.setdefault(event["ship"], []).append(event["turn"])
     setting = {event["ship"]: event["speed"] + abs(event["turn"]) for event in moves}
     enemies = [_guess(each, enemy["id"], fleet, setting.get(each.name)) for each in enemies_at_hand(picture) if fleet]
     played = view["turn"] // (2 * len(picture.fleet)) if picture.tabletop else view["turn"] * MOVES_A_TURN
     moves_left = view["turns"] * MOVES_A_TURN - played
-    steady = frozenset(ship.name for ship in enemies) - turned
-    return Situation(picture.chart, forces, fleet, enemies, picture.escape, enemy["escape"], moves_left, steady)
+    return Situation(picture.chart, forces, fleet, enemies, picture.escape, enemy["escape"], moves_left, helms, temper)
+
+
+def course_for(edge: str) -> int:
+    return EDGES.index(edge) * ABEAM
 
 
 def is_large(ship: Ship) -> bool:

@@ -4,21 +4,19 @@ from collections.abc import Sequence
 
 from pbem.protocol.canon import Document
 from pbem.rules.ironclads.blueprint import TOP_DECK
-from pbem.rules.ironclads.bots.firepower import WRECK, armament_of, guns_left
+from pbem.rules.ironclads.bots.firepower import WRECK, armament_of, broadsides_left, fair_range, guns_left, is_scarce
 from pbem.rules.ironclads.bots.situation import Situation, is_large, large_first
+from pbem.rules.ironclads.cards import Weapon
 from pbem.rules.ironclads.compass import ABEAM, CABLE, MOVES_A_TURN, distance, relative_bearing
 from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES
 from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.tactics import loaded_tubes
-from pbem.rules.ironclads.victory import is_crippled
+from pbem.rules.ironclads.victory import is_crippled, is_lame
 
-FOR_HER_GUNS = 85
-"""The part of a hit's worth, in hundredths, that lies in weakening her fire. The rest lies in the score."""
 FOR_A_RUNNERS_GUNS = 20
+"""The part of a hit's worth, in hundredths, that lies in weakening the fire of a ship that is getting away."""
 NEARER_THE_END = 15
 """What each compartment that is seen to be wrecked adds to the score's part."""
-HALF_LIFE = 12 * WRECK
-"""So many wrecks halve the worth of more."""
 SELF_DEFENCE = 14
 """The range at which light guns open on torpedo craft. It is doubled if they are coming in."""
 SPENT = 9
@@ -33,7 +31,7 @@ def worth_of_hits(situation: Situation) -> dict[str, int]:
         seen = sum(deck == TOP_DECK for deck, _ in ship.damaged)
         score = 0 if is_crippled(ship) else 100 + NEARER_THE_END * seen
         runs = ship.side != situation.fleet[0].side and situation.is_running(ship)
-        share = FOR_A_RUNNERS_GUNS if runs else FOR_HER_GUNS
+        share = FOR_A_RUNNERS_GUNS if runs else situation.temper.for_her_guns
         value = (share * guns_left(ship) + (100 - share) * score) // 100
         worth[ship.name] = max(1, value * _points_a_compartment(ship) // best)
     return worth
@@ -50,7 +48,7 @@ def distribute(situation: Situation, ships: Sequence[Ship]) -> dict[str, list[Sh
         targets[ship.name] = first, *_ = sorted(
             enemies, key=lambda each: (-wrecks[each.name] * worth[each.name], distance(ship.at, each.at))
         )
-        half_life = HALF_LIFE * (4 if situation.is_running(first) else 1)
+        half_life = situation.temper.half_life * WRECK * (4 if situation.is_running(first) else 1)
         worth[first.name] = worth[first.name] * half_life // (half_life + wrecks[first.name])
     return targets
 
@@ -64,11 +62,32 @@ def fire_plans(situation: Situation, ships: Sequence[Ship]) -> dict[str, list[Do
         lines = plans[ship.name] = list[Document]()
         if armament_of(ship, torpedoes=False).reach:
             lines += _against_torpedo_craft(ship, boats, place)
-            lines.append({"at": [*(each.name for each in targets.get(ship.name, ())[:3]), NEAREST], "weapons": [GUNS]})
+            at = [*(each.name for each in targets.get(ship.name, ())[:3]), NEAREST]
+            lines += _gun_lines(ship, at, situation.moves_left)
         if reach := armament_of(ship, guns=False).reach:
             names = [each.name for each in sorted(large, key=lambda each: distance(ship.at, each.at))]
             lines.append({"at": names[:5] or [NEAREST], "weapons": [TORPEDOES], "within": reach // CABLE})
     return plans
+
+
+def _gun_lines(ship: Ship, at: list[str], moves_left: int) -> list[Document]:
+    """One for each range at which some of her guns open fire. There is no use in saving shells past the end."""
+    guns, limits = [weapon for weapon in ship.card.weapons.values() if not weapon.torpedo], dict[int, list[str]]()
+    for weapon in guns:
+        if not _keeps_her_last_shells(ship, weapon):
+            saves = is_scarce(ship, weapon) and 2 * broadsides_left(ship, weapon) < moves_left
+            limits.setdefault(fair_range(weapon) // CABLE if saves else 0, []).append(weapon.code)
+    return [
+        {"at": at, "weapons": codes if len(codes) < len(guns) else [GUNS]} | ({"within": limit} if limit else {})
+        for limit, codes in limits.items()
+    ]
+
+
+def _keeps_her_last_shells(ship: Ship, weapon: Weapon) -> bool:
+    """A lame ship counts as crippled if her main battery runs out, as it could in this turn."""
+    barrels = sum(each.barrels * (1 if each.weapon is weapon else -1) for each in ship.card.piercing_guns)
+    is_at_risk = barrels >= 0 and is_lame(ship) and not is_crippled(ship)
+    return is_at_risk and broadsides_left(ship, weapon) <= MOVES_A_TURN + 1
 
 
 def _against_torpedo_craft(ship: Ship, boats: Sequence[Ship], place: int) -> list[Document]:
