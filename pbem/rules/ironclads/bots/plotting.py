@@ -90,7 +90,7 @@ class Plotter:
         groups = [[ship] for ship in foes] if singly else [each.ships for each in in_company(foes)]
         self.foes = [self._foe(each, force) for each in sorted(groups, key=self._weight, reverse=True)[:MOST_FOES]]
         chief = self.foes[0]
-        self.target = target = nearest(self.start.at, chief.ships)
+        target = nearest(self.start.at, chief.ships)
         self.caution = caution_against(situation, target, chief.habit)
         self.cost = self.caution * sum(self.worth[ship.name] for ship in ships) // (100 * len(ships))
         """Of damage to the force."""
