@@ -67,13 +67,19 @@ def invitation_in(mail):
 
 @contextmanager
 def running(server):
-    thread = threading.Thread(target=server.run)
+    thread, pulled = threading.Thread(target=server.run), threading.Event()
+
+    def close():
+        pulled.wait()  # a request's own pull can get here first, and the pipe must stay open for ours
+        wasyncore.close_all(server._map)
+
     thread.start()
     try:
         yield
     finally:
         server.task_dispatcher.shutdown()
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
+        server.trigger.pull_trigger(close)
+        pulled.set()
         thread.join()
 
 
