@@ -10,9 +10,11 @@ from pbem.errors import errors_in
 from pbem.protocol.dice import TurnDice
 from pbem.reading.shapes import shaped
 from pbem.referee.turn import Referee
+from pbem.rules.ironclads.bots.captain import forces_in_action, plan_for
 from pbem.rules.ironclads.bots.forecast import habit_of
 from pbem.rules.ironclads.bots.situation import in_company, situation_of
 from pbem.rules.ironclads.bots.targeting import fire_plans
+from pbem.rules.ironclads.compass import CABLE, ahead
 from pbem.rules.ironclads.fleet_orders import FleetOrders
 from pbem.rules.ironclads.ruleset import IRONCLADS_2
 from pbem.rules.ironclads.view import Picture
@@ -48,21 +50,45 @@ def test_the_captain_keeps_his_battle_line_together_under_fire():
     assert ["Mikasa", "Shikishima", "Asahi", "Asama"] in lines
 
 
+def test_the_captain_joins_divisions_of_a_like_pace_and_turns_a_slow_line_together():
+    def lines(name, seat):
+        divisions = orders_of("captain", referee_for(name).set_up().views[seat])["divisions"]
+        return [(len(each["ships"]), each["turn"]) for each in divisions]
+
+    assert lines("yalu", "japan") == [(10, "in-succession")]
+    assert lines("lissa", "italy") == [(7, "together")]
+    assert lines("tsushima", "japan") == [(4, "in-succession"), (3, "in-succession")]
+
+
+def test_only_a_ship_that_can_ram_a_stopped_enemy_close_by_leaves_the_line():
+    situation = situation_of(Picture(referee_for("lissa").set_up().views["austria"]))
+    flagship, [prey] = situation.fleet[0], (each for each in situation.enemies if each.name == "Ancona")
+    prey.at, prey.speed = ahead(flagship.at, flagship.heading, 2 * CABLE), 0
+    plans = [plan_for(situation, force) for force in forces_in_action(situation)]
+    assert [(len(force.ships), steer.get("close")) for force, steer in plans] == [(7, None), (1, "Ancona")]
+    prey.speed = 6
+    assert [len(force.ships) for force in forces_in_action(situation)] == [8]
+
+
 def test_a_captain_with_the_better_ram_charges():
     scenario = deepcopy(referee_for("lissa").scenario)
     [card] = (each["card"] for each in scenario["classes"] if each["card"]["name"] == "Erzherzog Ferdinand Max")
     card["ram_modifier"] = 1
     view = Referee(IRONCLADS_2, scenario).set_up().views["austria"]
     [flagship] = (each for each in orders_of("captain", view)["ships"] if each["ship"] == "Ferdinand Max")
-    assert (flagship["steer"], flagship["ram"]) == ({"close": "nearest", "range": 0, "speed": 12}, ["nearest"])
+    assert (flagship["steer"], flagship["ram"]) == ({"close": "nearest", "range": 0, "speed": 10}, ["nearest"])
 
 
 def test_the_captain_saves_scarce_shells_for_a_fair_range_until_time_runs_short():
     def limits(view):
-        return [line.get("within") for line in orders_of("captain", view)["divisions"][0]["fire"]]
+        return [
+            line.get("within") for line in orders_of("captain", view)["ships"][0]["fire"] if "nearest" in line["at"]
+        ]
 
-    view = referee_for("lissa").set_up().views["austria"]
-    assert limits(view) == [6]
+    view = deepcopy(referee_for("lissa").set_up().views["austria"])
+    assert limits(view) == [None]
+    view["ships"][0]["ammunition"] = [{"weapon": "hsb", "rounds": 40}]
+    assert limits(view) == [10]
     assert limits(view | {"turn": view["turns"] - 2}) == [None]
 
 
@@ -71,11 +97,11 @@ def test_a_lame_ship_keeps_the_last_shells_that_save_her_from_counting_as_crippl
     ship = situation.forces[0].ships[0]
 
     def weapons():
-        return sorted(code for line in fire_plans(situation, [ship])[ship.name] for code in line["weapons"])
+        return sorted({code for line in fire_plans(situation, [ship])[ship.name] for code in line["weapons"]})
 
     ship.ammunition["164m"] = 32
     assert weapons() == ["164m", "hsb"]
-    ship.max_speed = 6
+    ship.max_speed = 4
     assert weapons() == ["hsb"]
 
 

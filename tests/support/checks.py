@@ -75,8 +75,7 @@ class Brawl(Game):
 
     def __init__(self, *flags):
         text = pbem("scenarios", "lissa").stdout
-        for far, near in (("[65, -20]", "[6, 1]"), ("[65, -25]", "[6, -4]"), ("[69, -22]", "[9, -2]")):
-            text = text.replace(far, near)
+        text = text.replace("at = [60, ", "at = [6, ").replace("at = [64, ", "at = [9, ")
         text = re.sub(r"(?m)^damage = \d", "damage = 1", text)  # so that it outlasts its test
         Path("brawl.toml").write_text(text, encoding="utf-8")
         super().__init__(*flags, scenario="brawl.toml", seats=["austria", "italy"])

@@ -1,6 +1,7 @@
 """The `admiral` bot: starts from `captain`'s plans, and tries others for each force by playing the turn forward."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pbem.protocol.canon import Document
 from pbem.rules.interface import Chance
@@ -9,21 +10,22 @@ from pbem.rules.ironclads.bots.forecast import middle_of
 from pbem.rules.ironclads.bots.plotting import Plotter
 from pbem.rules.ironclads.bots.rehearsal import Playout, Rehearsal
 from pbem.rules.ironclads.bots.replies import replies
-from pbem.rules.ironclads.bots.situation import Force, Situation, large_first, nearest, situation_of
-from pbem.rules.ironclads.bots.targeting import worth_of_hits
+from pbem.rules.ironclads.bots.situation import Force, Situation, situation_of
 from pbem.rules.ironclads.bots.temper import ADMIRAL
-from pbem.rules.ironclads.compass import CABLE, distance
-from pbem.rules.ironclads.tactics import loaded_tubes
+from pbem.rules.ironclads.compass import distance
+from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.view import Picture, View
 
-PLAYOUTS = 96
+PLAYOUTS = 64
 """The most in a turn."""
-COURSES = 7
-FINALISTS = 4
+COURSES = 10
+AT_HALF_SPEED = 2
+"""So many of the best courses are tried at half speed too."""
+FINALISTS = 3
 """The plans that do best against the likelier reply are tried against the other too."""
-TRUST_IN_THE_PLOT = 60
+TRUST_IN_THE_PLOT = 35
 """What the plot of the turn after counts for, in hundredths of the turn that is played out."""
-MARGIN = 25
+MARGIN = 33
 """The hundredths of a broadside by which a playout may flatter a plan, and so by which a new one must be better."""
 
 
@@ -33,69 +35,77 @@ def admiral(view: View, chance: Chance) -> Document:
     if picture.tabletop or not (situation.enemies and situation.forces):
         return captain(view, chance)
     search = Search(picture, situation)
-    by_weight = sorted(search.plans, key=lambda plan: -sum(ship.card.points for ship in plan.force.ships))
-    for plan in by_weight:
-        search.improve(search.plans.index(plan))
-    return orders_for(situation, search.plans)
+    weights = [sum(ship.card.points for ship in plan.force.ships) for plan in search.plans]
+    for index in sorted(range(len(weights)), key=lambda each: -weights[each]):
+        search.improve(index)
+    return orders_for(situation, search.plans, search.ranges)
+
+
+class Trial(NamedTuple):
+    plan: Plan
+    playouts: list[Playout]
+    """Against each reply in turn."""
+    merit: int
 
 
 class Search:
     def __init__(self, picture: Picture, situation: Situation) -> None:
-        self.situation, self.rehearsal = situation, Rehearsal(picture, situation, worth_of_hits(situation))
-        self.plans = [plan_for(situation, force) for force in forces_in_action(situation)]
+        self.situation, self.rehearsal, forces = situation, Rehearsal(picture, situation), forces_in_action(situation)
+        self.plotters = [
+            None if each.is_light or each.able[0].helpless else Plotter(situation, each) for each in forces
+        ]
+        self.plans = [plan_for(situation, *each) for each in zip(forces, self.plotters, strict=True)]
         self.replies = replies(situation)
-        ours = orders_for(situation, self.plans, armed=False)
+        ours = orders_for(situation, self.plans, None)
         self.best = [self.rehearsal.play(ours, reply.orders) for reply in self.replies]
         """The playout of the present plans against each reply."""
         self.left = PLAYOUTS - len(self.best)
 
     def improve(self, index: int) -> None:
         """Replaces one force's plan by the best that the playouts find."""
-        present = self.plans[index]
-        force, spare = present.force, self.left - FINALISTS * (len(self.replies) - 1)
-        if force.able[0].helpless or spare <= 0:
+        present, plotter = self.plans[index], self.plotters[index]
+        spare = self.left - FINALISTS * (len(self.replies) - 1)
+        if plotter is None or spare <= 0:
             return
-        plotter = Plotter(self.situation, force)
+        others = [plan for plan in _candidates(plotter, present.force) if plan != present][:spare]
+        trials = [self._further(plotter, Trial(plan, [], 0)) for plan in others]
+        trials = sorted(trials, key=lambda each: -each.merit)[:FINALISTS]
+        for _ in self.replies[1:]:
+            trials = [self._further(plotter, each) for each in trials]
+        to_beat = sum(
+            reply.odds * (100 * _merit(present.force, playout, plotter) + MARGIN * plotter.broadside)
+            for reply, playout in zip(self.replies, self.best, strict=True)
+        )
+        if (best := max(trials, key=lambda each: each.merit, default=None)) and best.merit > to_beat // 100:
+            self.plans[index], self.best = best.plan, best.playouts
 
-        def merit(playouts: Sequence[Playout]) -> int:
-            pairs = zip(self.replies, playouts, strict=False)
-            return sum(reply.odds * _merit(force, playout, plotter) for reply, playout in pairs)
+    def ranges(self, ship: Ship, enemy: Ship) -> list[int]:
+        """Those at which she had this enemy in the best playouts, each as often as its reply is likely."""
+        pairs = zip(self.replies, self.best, strict=True)
+        return [gap for reply, each in pairs for gap in self.rehearsal.ranges(each, ship, enemy) * reply.odds]
 
-        others = [plan for plan in _candidates(plotter, present) if plan != present][:spare]
-        tried = sorted(((plan, [self._play(plan, 0)]) for plan in others), key=lambda each: -merit(each[1]))
-        for plan, playouts in tried[:FINALISTS]:
-            playouts += [self._play(plan, reply) for reply in range(1, len(self.replies))]
-        plan, playouts = max(tried[:FINALISTS], key=lambda each: merit(each[1]), default=(present, self.best))
-        margin = MARGIN * plotter.broadside * sum(reply.odds for reply in self.replies) // 100
-        if merit(playouts) > merit(self.best) + margin:
-            self.plans[index], self.best = plan, playouts
-
-    def _play(self, plan: Plan, number: int) -> Playout:
-        """Only the force, and enemies who steer by our ships, are conned afresh."""
+    def _further(self, plotter: Plotter, trial: Trial) -> Trial:
+        """Plays it against the next reply. Only the force, and enemies who steer by our ships, are conned afresh."""
         self.left -= 1
-        reply, ours = self.replies[number], orders_for(self.situation, [plan], armed=False)
+        (plan, playouts, merit), reply = trial, self.replies[len(trial.playouts)]
         changed = {ship.name for ship in plan.force.ships} | reply.followers
-        return self.rehearsal.play(ours, reply.orders, self.best[number], changed)
+        ours = orders_for(self.situation, [plan], None)
+        playout = self.rehearsal.play(ours, reply.orders, self.best[len(playouts)], changed)
+        return Trial(plan, [*playouts, playout], merit + reply.odds * _merit(plan.force, playout, plotter))
 
 
 def _merit(force: Force, playout: Playout, plotter: Plotter) -> int:
     exchange = playout.dealt - plotter.caution * playout.taken // 100
     ships = [ship for each in force.able if (ship := playout.ships[each.name]).on_map]
-    if not ships or force.is_light:
-        return exchange
-    return exchange + TRUST_IN_THE_PLOT * plotter.prospects(middle_of(ships), playout.ships) // 100
+    return exchange + (TRUST_IN_THE_PLOT * plotter.prospects(middle_of(ships), playout.ships) // 100 if ships else 0)
 
 
-def _candidates(plotter: Plotter, plan: Plan) -> list[Plan]:
-    """The best courses of the plot, and orders that follow an enemy from move to move."""
-    force, guide, enemies = plan.force, plan.force.able[0], plotter.situation.enemies
-    foe = nearest(guide.at, large_first(enemies))
-    if force.is_light and loaded_tubes(guide):
-        return [Plan(force, plan.steer | {"torpedo": foe.name})] if "torpedo" in plan.steer else []
-    steers: list[Document] = [{"course": course} for course in plotter.courses_by_merit()[:COURSES]]
-    ranges = {max(1, each // CABLE) for each in (plotter.wanted, distance(guide.at, foe.at))}
-    steers += [{"close": foe.name, "range": cables} for cables in sorted(ranges)]
+def _candidates(plotter: Plotter, force: Force) -> Sequence[Plan]:
+    """The best courses of the plot, and a run at each of the two nearest enemies if she has a ram."""
+    guide, pace, steers = plotter.guide, plotter.pace, list[Document]()
+    for rank, course in enumerate(plotter.courses_by_merit()[:COURSES]):
+        steers += [{"course": course, "speed": speed} for speed in (pace, pace // 2)[: 1 + (rank < AT_HALF_SPEED)]]
     if guide.card.data["ram"]:
-        by_range = sorted(enemies, key=lambda each: distance(guide.at, each.at))
-        steers += [{"close": each.name, "range": 0} for each in by_range[:2]]
-    return [Plan(force, steer | {"speed": force.pace}) for steer in steers]
+        by_range = sorted(plotter.situation.enemies, key=lambda each: distance(guide.at, each.at))
+        steers += [{"close": each.name, "range": 0, "speed": pace} for each in by_range[:2]]
+    return [Plan(force, steer) for steer in steers]

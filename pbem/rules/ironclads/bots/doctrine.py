@@ -6,29 +6,26 @@ from pbem.rules.ironclads.bots.situation import Force, Situation, large_first
 from pbem.rules.ironclads.compass import CABLE, Point, run
 from pbem.rules.ironclads.ship import Ship
 
-CAUTION = 120
-"""What damage taken counts for, in hundredths of damage dealt."""
-WARY = 250
-"""The same against a charge, and for a side that bars an edge while the enemy is not running for it."""
-LAST_CHANCE = 100 * CABLE
-LAST_MOVES = 60
-"""Caution fades to nothing as the enemy comes from so far to his edge, or as the last moves run out."""
-RANGE_CAUTION = 60
-"""The hundredths of its caution that a force keeps in choosing a range. With all of it, few would ever close."""
+LAST_MOVES = 102
+"""Caution fades to nothing as the last so many moves run out."""
+INSIDE_THE_BAND = 0 * CABLE
 OUT_OF_REACH = 15 * CABLE
-AHEAD_OF_THEM = 10 * CABLE
-"""How much nearer to the enemy's edge a side that bars it means to be."""
-URGE = 50
 FLAT_OUT = 1000
+WAY_CLEAR = 557
+"""The urge to escape when time is short or the edge is near, and when no enemy lies between."""
 
 
 def caution_against(situation: Situation, target: Ship, habit: Habit) -> int:
+    """What damage taken counts for, in hundredths of damage dealt."""
+    temper = situation.temper
     if edge := situation.their_escape:
-        caution = CAUTION if situation.is_running(target) or habit.kind == "runs" else WARY
-        return caution * min(LAST_CHANCE, situation.to_edge(edge, target.at)) // LAST_CHANCE
+        caution = temper.caution if situation.is_running(target) or habit.kind == "runs" else temper.caution_on_guard
+        last_chance = temper.last_chance * CABLE
+        return caution * min(last_chance, situation.to_edge(edge, target.at)) // last_chance
     if situation.escape:
-        return situation.temper.escaping_caution
-    return (WARY if habit.kind == "charges" else CAUTION) * min(LAST_MOVES, situation.moves_left) // LAST_MOVES
+        return temper.caution_in_escape
+    caution = temper.caution_if_charged if habit.kind == "charges" else temper.caution
+    return caution * min(LAST_MOVES, situation.moves_left) // LAST_MOVES
 
 
 def fighting_range(situation: Situation, ship: Ship, foe: Ship, caution: int) -> int:
@@ -38,12 +35,12 @@ def fighting_range(situation: Situation, ship: Ship, foe: Ship, caution: int) ->
     weapons = ship.card.weapons.values()
     farthest = max(map(fair_range, weapons), default=0)
     limits = sorted({limit for weapon in weapons for limit, _ in weapon.bands if limit <= farthest})
-    gaps = [gap for limit in limits if ours.broadside(gap := max(limit - 2 * CABLE, 2 * CABLE))]
+    gaps = [gap for limit in limits if ours.broadside(gap := max(limit - INSIDE_THE_BAND, 2 * CABLE))]
     if not gaps:
         return foe.card.reach + OUT_OF_REACH
     torpedoes = max(armament_of(each, guns=False).reach for each in situation.enemies)
-    gaps = [gap for gap in gaps if gap > torpedoes * situation.temper.stand_off] or gaps[-1:]
-    caution = caution * RANGE_CAUTION // 100
+    gaps = [gap for gap in gaps if 100 * gap > torpedoes * situation.temper.stand_off] or gaps[-1:]
+    caution = caution * situation.temper.caution_at_range // 100
     return max(gaps, key=lambda gap: 100 * ours.broadside(gap) - caution * theirs.broadside(gap))
 
 
@@ -57,12 +54,13 @@ def urge_to_escape(situation: Situation, force: Force, *, outgunned: bool) -> in
         return FLAT_OUT
     foes = [each for each in large_first(situation.enemies) if not each.helpless]
     if all(situation.to_edge(situation.escape, each.at) > left for each in foes):
-        return FLAT_OUT // 3
-    return FLAT_OUT // 4 if outgunned else URGE
+        return WAY_CLEAR
+    return situation.temper.urge_if_outgunned if outgunned else situation.temper.urge
 
 
 def out_of_place(situation: Situation, ours: Point, theirs: Point) -> int:
     """How far a side that bars an edge has let the enemy get round it."""
     if (edge := situation.their_escape) is None:
         return 0
-    return 2 * max(0, situation.to_edge(edge, ours) - situation.to_edge(edge, theirs) + AHEAD_OF_THEM)
+    lag = situation.to_edge(edge, ours) - situation.to_edge(edge, theirs) + situation.temper.lead * CABLE
+    return situation.temper.cost_of_lagging * max(0, lag) // 100

@@ -15,14 +15,14 @@ from pbem.rules.ironclads.ship import Ship
 
 WRECK = 1000
 """One wrecked compartment."""
-TORPEDO_WORTH = 3
+TORPEDO_WORTH = 4
 """A torpedo's wrecks are all under water, and may be a whole section."""
 TURRET_WORTH = 2
 """In wrecks. Any hit silences a turret."""
-RAM_WORTH = 1000
+RAM_WORTH = 411
 """For each pip of its value. Most targets can evade it."""
 LONGEST_RANGE = 200
-SCARCE = 16
+SCARCE = 27
 """With fewer broadsides left, a gun keeps them for a fair range."""
 SPREAD = 2
 """The cables by which a plotted range may be out."""
@@ -85,11 +85,11 @@ def _sum_of(rows: tuple[Sequence[int], ...]) -> Sequence[int]:
 @lru_cache(maxsize=4096)
 def _blurred(rows: tuple[Sequence[int], ...], error: int) -> Sequence[int]:
     """The middle one of seven rows. The nearer the target, the more points of bearing the error comes to."""
-    across = list[int]()
+    across, blank = list[int](), (0,) * (max(map(len, rows)) + 3 * SPREAD)
     for off in (3, 2, 1):
-        mean = _sum_of((rows[3 - off], rows[3], rows[3 + off]))
-        across += mean[len(across) : None if off == 1 else 10 * error // (2 * off - 1)]
-    padded = across[:1] * SPREAD + across + [0] * (3 * SPREAD)
+        total = _sum_of((rows[3 - off], rows[3], rows[3 + off], blank))
+        across += total[len(across) : None if off == 1 else 10 * error // (2 * off - 1)]
+    padded = across[:1] * SPREAD + across
     return tuple((a + b + c) // 9 for a, b, c in zip(padded, padded[SPREAD:], padded[2 * SPREAD :], strict=False))
 
 
@@ -106,7 +106,7 @@ def fair_range(weapon: Weapon) -> int:
 
 
 def is_scarce(ship: Ship, weapon: Weapon) -> bool:
-    return weapon.torpedo or broadsides_left(ship, weapon) < SCARCE
+    return not weapon.torpedo and broadsides_left(ship, weapon) < SCARCE
 
 
 def broadsides_left(ship: Ship, weapon: Weapon) -> int:

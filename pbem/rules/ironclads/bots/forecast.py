@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pbem.rules.ironclads.bots.situation import Situation, course_for, is_heading_for, large_first, nearest
-from pbem.rules.ironclads.compass import ABEAM, CABLE, Point, distance, relative_bearing, run, swing
+from pbem.rules.ironclads.compass import ABEAM, CABLE, Point, ahead, distance, relative_bearing, run, swing
 from pbem.rules.ironclads.ship import Ship
 
-HELM = 3
+HELM = 5
 """The points that a squadron turns in a move."""
-BOWS_ON = 2
-NARROWEST, WIDEST = 4, 12
-"""The bearings between which a broadside fires."""
-A_POINT = 2 * CABLE
+CHARGING = 1
+"""A squadron that heads within so many points of our nearest ship, or of where she will soon be, is charging."""
+NARROWEST, WIDEST = 2, 12
+"""The bearings between which a squadron keeps its enemy."""
+A_POINT = 23 * CABLE // 10
 """For each such error in its range, a squadron steers a point in or out."""
-PRESSING = 8 * CABLE
+PRESSING = 11 * CABLE
 """A squadron that closes as fast as its broadside allows means to come at least so much nearer."""
 
 
@@ -67,9 +68,10 @@ def habit_of(situation: Situation, ships: Sequence[Ship]) -> Habit:
         return Habit("stands on", 0)
     if (edge := situation.their_escape) and (van.name not in situation.helms or van.heading == course_for(edge)):
         return Habit("runs", pace, course=course_for(edge))
-    if situation.is_steady(van) and (off > BOWS_ON or situation.is_running(van)):
+    if situation.is_steady(van) and (off > CHARGING or situation.is_running(van)):
         return Habit("stands on", van.speed)
-    if (off <= BOWS_ON and gap < van.card.reach) or (van.card.data["ram"] and is_heading_for(van, quarry)):
+    leads = abs(relative_bearing(van.at, van.heading, ahead(quarry.at, quarry.heading, 2 * run(quarry.speed))))
+    if (min(off, leads) <= CHARGING and gap < van.card.reach) or (van.card.data["ram"] and is_heading_for(van, quarry)):
         return Habit("charges", pace)
     wanted = gap + (off - ABEAM) * A_POINT
     if off <= NARROWEST + 1:

@@ -1,7 +1,8 @@
-"""How a course is picked: three turns of each are plotted on the chart, against an enemy who keeps to his habit."""
+"""How a course is picked: two turns of each are plotted on the chart, against an enemy who keeps to his habit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from pbem.rules.interface import Chance
 from pbem.rules.ironclads.bots.doctrine import caution_against, fighting_range, out_of_place, urge_to_escape
@@ -26,24 +27,19 @@ from pbem.rules.ironclads.ship import Ship
 
 FIRST_TURNS = (0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -8, 8, -10, 10, -12, 12)
 LATER_TURNS = (0, -2, 2, -5, 5, -9, 9)
-LEGS = 3
 BEAM = 6
-"""The tracks that are plotted further after each leg."""
-FADE = 85
-"""What a leg counts for, in hundredths of the one before."""
-OFF_RANGE = 15 * CABLE
+"""The tracks that are plotted for a second turn."""
+FADE = 100
+"""What that turn counts for, in hundredths of the first."""
+OFF_RANGE = 73 * CABLE
 """To be off the fighting range by so much more than twice that range is as bad as to lose two broadsides a move."""
 NEARLY = 10
 """Courses are as good as each other if they differ by a broadside over this."""
-SEA_ROOM = 10 * CABLE
-CORNERED = 5
+SEA_ROOM = 6 * CABLE
+CORNERED = 8
 """The broadsides that it costs to end a leg without sea room."""
 MOST_FOES = 4
-CLOSE_QUARTERS = 14 * CABLE
-"""So near to an enemy who is turning, a ship that carries a ram plots each of his ships by herself."""
-OWN_BLUR, FOE_BLUR = 3, 6
-"""The cables by which ships may be out of their plotted places."""
-BUSY = 70
+BUSY = 84
 """The hundredths of its fire on the rest of the fleet that a foe is expected to keep there."""
 
 
@@ -81,13 +77,8 @@ class Plotter:
         ships, foes = force.able, large_first(situation.enemies)
         self.situation, self.guide, self.pace = situation, ships[0], force.pace
         self.start, self.worth = middle_of(ships), worth_of_hits(situation)
-        self.lags = int(len(ships) > 2)
-        """The middle of a long line turns a move after its guide."""
-        self.is_at_sea = situation.chart.open_water(self.start.at, LEGS * MOVES_A_TURN * run(self.pace) + SEA_ROOM)
-        next_to_us = nearest(self.start.at, foes)
-        is_close = distance(self.start.at, next_to_us.at) <= CLOSE_QUARTERS
-        singly = is_close and bool(self.guide.card.data["ram"]) and not situation.is_steady(next_to_us)
-        groups = [[ship] for ship in foes] if singly else [each.ships for each in in_company(foes)]
+        self.is_at_sea = situation.chart.open_water(self.start.at, 2 * MOVES_A_TURN * run(self.pace) + SEA_ROOM)
+        groups, temper = [each.ships for each in in_company(foes)], situation.temper
         self.foes = [self._foe(each, force) for each in sorted(groups, key=self._weight, reverse=True)[:MOST_FOES]]
         chief = self.foes[0]
         target = nearest(self.start.at, chief.ships)
@@ -96,32 +87,37 @@ class Plotter:
         """Of damage to the force."""
         self.wanted = fighting_range(situation, self.guide, target, self.caution)
         guns = (armament_of(ship).against(target.card.blueprint) for ship in (*ships, *situation.consorts(force)))
-        self.fire = combined(guns).blurred(OWN_BLUR)
+        self.fire = combined(guns).blurred(temper.own_error)
         ours, theirs = self.fire.broadside(self.wanted), chief.fire.broadside(self.wanted)
         self.broadside = max(1, ours * chief.worth)
-        self.exposure = theirs * chief.worth if chief.habit.ignores_us else 0
+        self.exposure = theirs * chief.worth * temper.for_the_bow // 100 if chief.habit.ignores_us else 0
         """What it costs in a move to end on the foe's beam and not his bow. One who turns with us has no bow."""
         self.urge = urge_to_escape(situation, force, outgunned=4 * ours < 3 * theirs)
 
     def courses_by_merit(self, chance: Chance | None = None) -> list[int]:
         """The best first."""
-        start = _track_from(self.start, [middle_of(foe.ships) for foe in self.foes])
-        tracks = [self._leg(start, turn, 100, (start.course + turn) % POINTS) for turn in FIRST_TURNS]
-        ranked, weight = list[int](), 100
-        for _ in range(LEGS - 1):
-            best = _best_of_each_course(tracks)
-            ranked, weight = [track.course for track in best] + ranked, weight * FADE // 100
-            tracks = [self._leg(track, turn, weight, track.course) for track in best[:BEAM] for turn in LATER_TURNS]
-        best = _best_of_each_course(tracks)
-        for track in best:
-            track.promise += chance.randint(0, self.broadside // NEARLY) if chance else 0
-        return list(dict.fromkeys([track.course for track in _best_of_each_course(best)] + ranked))
+        first, second = self._tracks
+        if chance:
+            second = [
+                replace(each, promise=each.promise + chance.randint(0, self.broadside // NEARLY)) for each in second
+            ]
+        return list(dict.fromkeys(track.course for track in _best_of_each_course(second) + first))
 
     def prospects(self, centre: Centre, ships: Mapping[str, Ship]) -> int:
         """The promise of the best leg from here, with the enemy's ships where these are."""
         start = _track_from(centre, [middle_of([ships[each.name] for each in foe.ships]) for foe in self.foes])
         best = max(self._leg(start, turn, 100, 0).promise for turn in LATER_TURNS)
         return best - (0 if self._has_room(centre.at, centre) else self._cornered())
+
+    @cached_property
+    def _tracks(self) -> tuple[list[Track], list[Track]]:
+        """The best of each course after one turn, and after two."""
+        start = _track_from(self.start, [middle_of(foe.ships) for foe in self.foes])
+        first = _best_of_each_course(
+            [self._leg(start, turn, 100, (start.course + turn) % POINTS) for turn in FIRST_TURNS]
+        )
+        second = [self._leg(track, turn, FADE, track.course) for track in first[:BEAM] for turn in LATER_TURNS]
+        return first, _best_of_each_course(second)
 
     def _weight(self, ships: Sequence[Ship]) -> int:
         """Near and valuable ships matter most, and twice as much while they have way."""
@@ -133,7 +129,7 @@ class Plotter:
         (at, heading, _), van, fleet = middle_of(ships), ships[0], large_first(self.situation.fleet)
         guns = [armament_of(ship).against(self.guide.card.blueprint) for ship in ships]
         rams = [ram_threat(ship, self.guide) for ship in ships if ship.card.data["ram"] and ship.speed]
-        fire = combined([*guns, *rams]).blurred(FOE_BLUR)
+        fire = combined([*guns, *rams]).blurred(self.situation.temper.their_error)
         others = [ship for ship in fleet if not any(ship is each for each in force.ships)]
         is_detached = 2 * len(others) >= len(fleet)
         busy = BUSY * max(fire.between(at, heading, ship.at) for ship in others) // 100 if is_detached else 0
@@ -153,8 +149,8 @@ class Plotter:
                 widest = min(handling["turn"], max(0, speed - 2 * self.pace // 3) // cost)
                 turn = max(-widest, min(widest, change))
                 change, heading = change - turn, (heading + turn) % POINTS
-            speed, middle = min(self.pace, speed - abs(turn) * cost), heading - (turn + (turn < 0)) // 2 * self.lags
-            at, dealt = ahead(at, middle, run(speed)), 0
+            speed = min(self.pace, speed - abs(turn) * cost)
+            at, dealt = ahead(at, heading, run(speed)), 0
             for index, foe in enumerate(self.foes):
                 there, theirs, line, gap = foes[index]
                 if foe.quarry:
@@ -164,7 +160,7 @@ class Plotter:
                 there = ahead(there, theirs, run(max(0, foe.habit.pace - abs(helm))))
                 line, gap = bearing(there, at), distance(there, at)
                 foes[index] = there, theirs, line, gap
-                dealt = max(dealt, foe.worth * self.fire.at((line + ASTERN - middle) % POINTS, gap))
+                dealt = max(dealt, foe.worth * self.fire.at((line + ASTERN - heading) % POINTS, gap))
                 merit -= self.cost * max(0, foe.fire.at((line - theirs) % POINTS, gap) - foe.busy)
             merit += dealt
         end = Centre(at, heading, speed)
@@ -182,8 +178,8 @@ class Plotter:
         aspect = abs(swing(theirs, line))
         leaves_us_astern = 3 * self.foes[0].habit.pace > self.pace and not situation.escape
         aspect = min(aspect, ABEAM + aspect // 4 if leaves_us_astern else ASTERN - aspect)
-        loss = 2 * self.broadside * off // (OFF_RANGE + 2 * self.wanted) + self.exposure * aspect // ABEAM
-        return -MOVES_A_TURN * loss
+        loss = 2 * self.broadside * off * situation.temper.for_the_range // 100 // (OFF_RANGE + 2 * self.wanted)
+        return -MOVES_A_TURN * (loss + self.exposure * aspect // ABEAM)
 
     def _cornered(self) -> int:
         return CORNERED * (self.broadside + 10 * WRECK)

@@ -1,6 +1,6 @@
 """How `admiral` plays a turn forward: every helm by the real rules, and every shot and ram at its odds."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pbem.protocol.canon import Document
 from pbem.rules.ironclads.bots.firepower import WRECK, FireTable, armament_of
 from pbem.rules.ironclads.bots.situation import Situation
+from pbem.rules.ironclads.bots.targeting import worth_of_hits
 from pbem.rules.ironclads.bridge import Bridge
 from pbem.rules.ironclads.compass import MOVES_A_TURN, POINTS, Point, bearing, distance, run
 from pbem.rules.ironclads.division import Division
@@ -21,7 +22,9 @@ from pbem.rules.ironclads.ship import Contact, Ship, Status, roster
 from pbem.rules.ironclads.signals import take_orders
 from pbem.rules.ironclads.view import Picture
 
-DEAD_IN_THE_WATER = 2 * WRECK
+A_SINKING = 128
+"""What it is worth to sink a ship at one blow, in hundredths of finishing her by gunfire."""
+DEAD_IN_THE_WATER = 1 * WRECK
 """What it costs a rammer to be stopped among her enemies."""
 
 
@@ -46,8 +49,9 @@ class Playout(NamedTuple):
 class Rehearsal:
     """It knows the enemy only by the situation's guesses."""
 
-    def __init__(self, picture: Picture, situation: Situation, worth: Mapping[str, int]) -> None:
-        self.picture, self.situation, self.worth = picture, situation, worth
+    def __init__(self, picture: Picture, situation: Situation) -> None:
+        self.picture, self.situation, self.worth = picture, situation, worth_of_hits(situation)
+        self.leads = picture.view["sides"][0]["id"] == picture.view["side"]
         fleets = situation.fleet, situation.enemies
         self.fire: dict[str, list[FireTable]] = {
             ship.name: [armament.against(each.card.blueprint) for each in targets]
@@ -70,8 +74,7 @@ class Rehearsal:
         queues = [
             [(side, ship) for ship in _van_first(ships, bridges[side])] for side, ships in enumerate((fleet, enemy))
         ]
-        leads = picture.view["sides"][0]["id"] == picture.view["side"]
-        order = [each for pair in zip_longest(*queues[:: 1 if leads else -1]) for each in pair if each]
+        order = [each for pair in zip_longest(*queues[:: 1 if self.leads else -1]) for each in pair if each]
         harm, tracks = [0, 0], {}
         for move in range(1, MOVES_A_TURN + 1):
             for side, ship in order:
@@ -91,6 +94,14 @@ class Rehearsal:
                 seen[1 - side][ship.name] = _contact(ship)
         return Playout(harm[0], harm[1], {ship.name: ship for ship in (*fleet, *enemy)}, tracks)
 
+    def ranges(self, playout: Playout, ship: Ship, enemy: Ship) -> list[int]:
+        """In each move, when she fires. The side that leads fires before the enemy has made that move."""
+        gaps, tracks = [], playout.tracks
+        for move in range(1, MOVES_A_TURN + 1):
+            if (ship.name, move) in tracks and (enemy.name, move) in tracks:
+                gaps.append(distance(tracks[ship.name, move].at, tracks.get((enemy.name, move - self.leads), enemy).at))
+        return gaps
+
     def _bridge(
         self, orders: Document, ships: list[Ship], divisions: list[Division], edge: str | None, seen: dict[str, Contact]
     ) -> Bridge:
@@ -107,7 +118,8 @@ class Rehearsal:
                 wrecks = fire.at((bearing(ship.at, enemy.at) - ship.heading) % POINTS, gap)
                 shot = max(shot, wrecks * self.worth[enemy.name])
                 if ship.ram and gap <= REACH + run(enemy.speed) and (odds := _odds_of_ramming(bridge, ship, enemy)):
-                    blow, ship.speed = odds * self._life(enemy) // FACES - DEAD_IN_THE_WATER * self.worth[ship.name], 0
+                    prize = odds * self._life(enemy) * A_SINKING // (100 * FACES)
+                    blow, ship.speed = prize - DEAD_IN_THE_WATER * self.worth[ship.name], 0
         return shot + blow
 
     def _life(self, ship: Ship) -> int:

@@ -34,7 +34,7 @@ def replies(situation: Situation) -> list[Reply]:
 
 def _reply(theirs: Situation, plans: Sequence[Plan], odds: int) -> Reply:
     followers = {ship.name for plan in plans if {"close", "torpedo"} & plan.steer.keys() for ship in plan.force.ships}
-    return Reply(orders_for(theirs, plans, armed=False), followers, odds)
+    return Reply(orders_for(theirs, plans, None), followers, odds)
 
 
 def _by_habit(plotted: Plan, habit: Habit) -> list[Plan]:

@@ -14,7 +14,7 @@ from pbem.rules.ironclads.view import Picture
 
 EDGES = ("north", "east", "south", "west")
 IN_COMPANY = 8 * CABLE
-NEARLY_AWAY = 50 * CABLE
+NEARLY_AWAY = 36 * CABLE
 BOWS_ON = 3
 """A ship that heads within so many points of another is taken to be chasing her."""
 PLENTY = 9999
