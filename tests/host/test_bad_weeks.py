@@ -110,7 +110,7 @@ def run_under(faults, club, servers, game):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PBEM_BAD_WEEKS", "2"))))
 def test_no_receipted_order_is_lost_and_no_seat_that_answered_in_time_gets_defaults(club, servers, seed):
     club.configure(tables=SETTINGS + servers.faulty_tables())
-    game, chance, lasting = club.game(scenario="lissa"), random.Random(seed), Counter()
+    game, chance, lasting = club.game("--rules-version=1", scenario="lissa"), random.Random(seed), Counter()
     players, resends = [Player(seat, servers, chance) for seat in game.seats], set()
     for step in range((DAYS + 4) * DAY // STEP):
         if step < DAYS * DAY // STEP and chance.random() < 0.2:

@@ -69,6 +69,17 @@ def test_a_torpedo_run_launches_at_its_target_and_turns_away():
     assert distance(battle["Blue"].at, battle["Red"].at) > 15_000
 
 
+def test_a_division_makes_its_torpedo_run_though_its_leader_has_none_left():
+    boats = [blue(name, (0, -2 * place), speed=24, card="Destroyer") for place, name in enumerate("AB")]
+    battle, launched = FleetBattle(*boats, red(at=(30, 30), speed=6)), []
+    battle["A"].ammunition["fish"], battle["B"].ammunition["fish"] = 0, 2
+    battle.play(blue={"divisions": [{"ships": ["A", "B"], "steer": {"torpedo": "Red", "speed": 30}}]})
+    for _ in range(4):
+        launched += [each["ship"] for each in battle.seen("fire") if each["weapon"] == "fish"]
+        battle.play()
+    assert launched == ["B", "B"]
+
+
 def test_one_order_serves_several_ships_each_as_far_as_she_can():
     battle = FleetBattle(blue("A", speed=12), blue("B", (9, 0), speed=12, card="Cruiser"), FAR)
     battle.play(blue=[{"ship": ["A", "B"], "steer": {"course": 2, "speed": 18}}]).sail_on(2)

@@ -166,3 +166,11 @@ def test_the_reports_and_receipts_of_a_game_have_no_code_left_in_them(name, styl
         warnings = map(words_for("ironclads.2").problem, rules.check(view, orders))
         words = [pages.text, Parsed(pages.html).text, *PRESENTER.read_back(view, orders), *warnings]
         assert not re.search(r" \([a-z_]+: |None|\{[a-z]", " ".join(words))  # a bare code is `code (ship: ...)`
+
+
+def test_a_card_says_what_her_ram_can_pierce_and_never_asks_for_a_die_of_0():
+    referee = referee_for("lissa")
+    words = " ".join(Parsed(Pages(report_of(referee, "italy", referee.set_up().views["italy"])).html).text.split())
+    assert "Her ram can pierce only an unarmoured bottom, on a 1." in words
+    assert "Her ram pierces on 1 or less from 10 knots; add 1" in words
+    assert " 0 or less" not in words

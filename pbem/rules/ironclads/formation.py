@@ -61,7 +61,7 @@ def division_wish(bridge: Bridge, division: Division, line: list[Ship], ship: Sh
         division.steer = None if passed == HOLD else passed
     steer = guide.steer or division.steer or HOLD
     ship.ordered_speed = speed = _ordered_speed(division, guide)
-    if (len(line) < 2 and ship is guide) or _makes_her_own_run(bridge, ship, steer):
+    if (len(line) < 2 and ship is guide) or _makes_her_own_run(bridge, ship, guide, steer):
         return pursue(bridge, ship, steer, speed, notes)
     if ship is guide:
         return _lead(bridge, division, line, steer, notes)
@@ -80,11 +80,12 @@ def _ordered_speed(division: Division, guide: Ship) -> int:
     return guide.ordered_speed if steer is None or steer.speed is None else steer.speed
 
 
-def _makes_her_own_run(bridge: Bridge, ship: Ship, steer: FleetSteer) -> bool:
+def _makes_her_own_run(bridge: Bridge, ship: Ship, guide: Ship, steer: FleetSteer) -> bool:
+    """A guide with no torpedo left turns away, and must not take with her those that have one."""
     name = steer.torpedo or (None if steer.range else steer.close)
     if name is None or steer.via:
         return False
-    if steer.torpedo and not loaded_tubes(ship):
+    if steer.torpedo and not (loaded_tubes(ship) and loaded_tubes(guide)):
         return True
     target = quarry(bridge, ship, name, large=steer.torpedo is not None)
     return target is not None and target.in_sight and distance(ship.at, target.at) <= BREAKS_AT
