@@ -41,7 +41,7 @@ def admiral(view: View, chance: Chance) -> Document:
     return orders_for(situation, search.plans, search.ranges)
 
 
-class Trial(NamedTuple):
+class Candidate(NamedTuple):
     plan: Plan
     playouts: list[Playout]
     """Against each reply in turn."""
@@ -67,16 +67,16 @@ class Search:
         spare = self.left - FINALISTS * (len(self.replies) - 1)
         if plotter is None or spare <= 0:
             return
-        others = [plan for plan in _candidates(plotter, present.force) if plan != present][:spare]
-        trials = [self._further(plotter, Trial(plan, [], 0)) for plan in others]
-        trials = sorted(trials, key=lambda each: -each.merit)[:FINALISTS]
+        others = [plan for plan in _other_plans(plotter, present.force) if plan != present][:spare]
+        tried = [self._further(plotter, Candidate(plan, [], 0)) for plan in others]
+        tried = sorted(tried, key=lambda each: -each.merit)[:FINALISTS]
         for _ in self.replies[1:]:
-            trials = [self._further(plotter, each) for each in trials]
+            tried = [self._further(plotter, each) for each in tried]
         to_beat = sum(
             reply.odds * (100 * _merit(present.force, playout, plotter) + MARGIN * plotter.broadside)
             for reply, playout in zip(self.replies, self.best, strict=True)
         )
-        if (best := max(trials, key=lambda each: each.merit, default=None)) and best.merit > to_beat // 100:
+        if (best := max(tried, key=lambda each: each.merit, default=None)) and best.merit > to_beat // 100:
             self.plans[index], self.best = best.plan, best.playouts
 
     def ranges(self, ship: Ship, enemy: Ship) -> list[int]:
@@ -84,14 +84,14 @@ class Search:
         pairs = zip(self.replies, self.best, strict=True)
         return [gap for reply, each in pairs for gap in self.rehearsal.ranges(each, ship, enemy) * reply.odds]
 
-    def _further(self, plotter: Plotter, trial: Trial) -> Trial:
+    def _further(self, plotter: Plotter, candidate: Candidate) -> Candidate:
         """Plays it against the next reply. Only the force, and enemies who steer by our ships, are conned afresh."""
         self.left -= 1
-        (plan, playouts, merit), reply = trial, self.replies[len(trial.playouts)]
+        (plan, playouts, merit), reply = candidate, self.replies[len(candidate.playouts)]
         changed = {ship.name for ship in plan.force.ships} | reply.followers
         ours = orders_for(self.situation, [plan], None)
         playout = self.rehearsal.play(ours, reply.orders, self.best[len(playouts)], changed)
-        return Trial(plan, [*playouts, playout], merit + reply.odds * _merit(plan.force, playout, plotter))
+        return Candidate(plan, [*playouts, playout], merit + reply.odds * _merit(plan.force, playout, plotter))
 
 
 def _merit(force: Force, playout: Playout, plotter: Plotter) -> int:
@@ -100,7 +100,7 @@ def _merit(force: Force, playout: Playout, plotter: Plotter) -> int:
     return exchange + (TRUST_IN_THE_PLOT * plotter.prospects(middle_of(ships), playout.ships) // 100 if ships else 0)
 
 
-def _candidates(plotter: Plotter, force: Force) -> Sequence[Plan]:
+def _other_plans(plotter: Plotter, force: Force) -> Sequence[Plan]:
     """The best courses of the plot, and a run at each of the two nearest enemies if she has a ram."""
     guide, pace, steers = plotter.guide, plotter.pace, list[Document]()
     for rank, course in enumerate(plotter.courses_by_merit()[:COURSES]):
