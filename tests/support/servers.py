@@ -14,6 +14,7 @@ import tempfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import cycle, islice
 from pathlib import Path
 
 import trustme
@@ -78,9 +79,17 @@ service imap-login {{
 """.replace("{{HEX.PLAIN}}", "{{PLAIN.hex}}" + PASSWORD.encode().hex())
 
 
+_PORTS_A_WORKER = 200
+_FIRST_PORT = 12_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 100 * _PORTS_A_WORKER
+_PORTS = cycle(range(_FIRST_PORT, _FIRST_PORT + _PORTS_A_WORKER))
+"""Below those that the system hands out, any of which another connection could take before its server has bound it."""
+
+
 def free_port():
-    with socket.create_server((HERE, 0)) as server:
-        return server.getsockname()[1]
+    for port in islice(_PORTS, _PORTS_A_WORKER):
+        with suppress(OSError), socket.create_server((HERE, port)):
+            return port
+    raise AssertionError("all of this worker's ports are in use")
 
 
 class MailSystem:
