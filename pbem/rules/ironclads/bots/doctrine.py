@@ -8,7 +8,6 @@ from pbem.rules.ironclads.ship import Ship
 
 LAST_MOVES = 102
 """Caution fades to nothing as the last so many moves run out."""
-INSIDE_THE_BAND = 0 * CABLE
 OUT_OF_REACH = 15 * CABLE
 FLAT_OUT = 1000
 WAY_CLEAR = 557
@@ -29,13 +28,13 @@ def caution_against(situation: Situation, target: Ship, habit: Habit) -> int:
 
 
 def fighting_range(situation: Situation, ship: Ship, foe: Ship, caution: int) -> int:
-    """Just inside the fair band that favours her most, and clear of torpedoes. With nothing to fire, well away."""
+    """At the end of the fair band that favours her most, and clear of torpedoes. With nothing to fire, well away."""
     ours = armament_of(ship, torpedoes=False).against(foe.card.blueprint)
     theirs = armament_of(foe).against(ship.card.blueprint)
     weapons = ship.card.weapons.values()
     farthest = max(map(fair_range, weapons), default=0)
     limits = sorted({limit for weapon in weapons for limit, _ in weapon.bands if limit <= farthest})
-    gaps = [gap for limit in limits if ours.broadside(gap := max(limit - INSIDE_THE_BAND, 2 * CABLE))]
+    gaps = [gap for limit in limits if ours.broadside(gap := max(limit, 2 * CABLE))]
     if not gaps:
         return foe.card.reach + OUT_OF_REACH
     torpedoes = max(armament_of(each, guns=False).reach for each in situation.enemies)

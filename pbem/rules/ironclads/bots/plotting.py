@@ -29,8 +29,6 @@ FIRST_TURNS = (0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -8, 8, -10, 10, -12,
 LATER_TURNS = (0, -2, 2, -5, 5, -9, 9)
 BEAM = 6
 """The tracks that are plotted for a second turn."""
-FADE = 100
-"""What that turn counts for, in hundredths of the first."""
 OFF_RANGE = 73 * CABLE
 """To be off the fighting range by so much more than twice that range is as bad as to lose two broadsides a move."""
 NEARLY = 10
@@ -106,17 +104,15 @@ class Plotter:
     def prospects(self, centre: Centre, ships: Mapping[str, Ship]) -> int:
         """The promise of the best leg from here, with the enemy's ships where these are."""
         start = _track_from(centre, [middle_of([ships[each.name] for each in foe.ships]) for foe in self.foes])
-        best = max(self._leg(start, turn, 100, 0).promise for turn in LATER_TURNS)
+        best = max(self._leg(start, turn, 0).promise for turn in LATER_TURNS)
         return best - (0 if self._has_room(centre.at, centre) else self._cornered())
 
     @cached_property
     def _tracks(self) -> tuple[list[Track], list[Track]]:
         """The best of each course after one turn, and after two."""
         start = _track_from(self.start, [middle_of(foe.ships) for foe in self.foes])
-        first = _best_of_each_course(
-            [self._leg(start, turn, 100, (start.course + turn) % POINTS) for turn in FIRST_TURNS]
-        )
-        second = [self._leg(track, turn, FADE, track.course) for track in first[:BEAM] for turn in LATER_TURNS]
+        first = _best_of_each_course([self._leg(start, turn, (start.course + turn) % POINTS) for turn in FIRST_TURNS])
+        second = [self._leg(track, turn, track.course) for track in first[:BEAM] for turn in LATER_TURNS]
         return first, _best_of_each_course(second)
 
     def _weight(self, ships: Sequence[Ship]) -> int:
@@ -139,7 +135,7 @@ class Plotter:
         habit, worth = habit_of(self.situation, ships), max(self.worth[ship.name] for ship in ships)
         return Foe(ships, habit, quarry.at if is_theirs and is_nearer else None, fire, busy, worth)
 
-    def _leg(self, track: Track, change: int, weight: int, course: int) -> Track:
+    def _leg(self, track: Track, change: int, course: int) -> Track:
         """Three moves more, and the damage done in them less that taken."""
         (at, heading, speed), handling, merit, foes = track.end, self.guide.particulars, 0, list(track.foes)
         most, gain, cost = self.guide.max_speed, handling["speed_change"], handling["turn_cost"]
@@ -165,7 +161,7 @@ class Plotter:
             merit += dealt
         end = Centre(at, heading, speed)
         merit -= 0 if self._has_room(track.end.at, end) else self._cornered()
-        merit = track.merit + merit * weight // 100
+        merit += track.merit
         return Track(course, end, foes, merit, merit + self._position(at, foes[0]))
 
     def _position(self, at: Point, sighting: _Sighting) -> int:
