@@ -24,6 +24,7 @@ class Ledger(Database):
             Database(scratch, LEDGER_SCHEMA, new=True).close()
             scratch.rename(path)
         super().__init__(path, LEDGER_SCHEMA)
+        self.run("PRAGMA secure_delete = FAST")  # the pages of a sent mail leave the file, so wiping them is waste
         self.inbox, self.outbox, self.alerts = Inbox(self), Outbox(self), AlertLog(self)
         self.index, self.progress = GameIndex(self), ProgressLog(self)
         self.journal, self.unread = Journal(self), UnreadLog(self)

@@ -60,6 +60,7 @@ class _GameRun:
     def __init__(self, game: Game, entry: IndexEntry, run: Run, ledger: Ledger, result: GameResult) -> None:
         self._game, self._entry, self._run, self._ledger, self._result = game, entry, run, ledger, result
         self._policy = DeadlinePolicy(game, run, ledger)
+        self._cutoff: int | None = None
 
     def run(self) -> None:
         game, run, ledger, policy = self._game, self._run, self._ledger, self._policy
@@ -172,8 +173,10 @@ class _GameRun:
         return any_handled
 
     def _is_late(self, request: Request) -> bool:
-        cutoff = self._policy.cutoff(self._policy.update_deadline())
-        return cutoff is not None and request.arrived > cutoff
+        """A run only ever moves a deadline later, so mail that meets the last one that it saw is in time."""
+        if self._cutoff is None or request.arrived > self._cutoff:
+            self._cutoff = self._policy.cutoff(self._policy.update_deadline())
+        return self._cutoff is not None and request.arrived > self._cutoff
 
     def _close_turn(self, *, may_force: bool) -> bool:
         """Returns whether it closed one."""

@@ -22,19 +22,20 @@ class RenderedReports:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._by_signature: dict[str, Pages] = {}
+        self._cached: dict[tuple[object, ...], Pages] = {}
 
     def pages(self, turn: int, seat: str) -> "Pages":
         from pbem.reports.pages import Pages  # Jinja2 is slow to import, and seldom needed
 
-        with self._game.store.reading():
-            document = self._game.store.report(turn, seat)
-        cached, signature = self._by_signature, document["signature"]
-        if signature not in cached:
-            if len(cached) == MAX_CACHED_REPORTS:
-                del cached[next(iter(cached))]
-            cached[signature] = Pages(open_report(document, own=True), self._game.resigned_by(turn))
-        return cached[signature]
+        store, cached = self._game.store, self._cached
+        with store.reading():
+            if (key := (turn, seat, *store.reports_checksum(turn))) in cached:
+                return cached[key]
+            document = store.report(turn, seat)
+        if len(cached) == MAX_CACHED_REPORTS:
+            del cached[next(iter(cached))]
+        cached[key] = Pages(open_report(document, own=True), self._game.resigned_by(turn))
+        return cached[key]
 
 
 def report_path(folder: Path, turn: int, seat: str, suffix: str = ".html") -> Path:

@@ -7,15 +7,17 @@ import base64
 import binascii
 from collections.abc import Mapping, Sequence
 from email.utils import encode_rfc2231, quote
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 _LINE_LENGTH = 76
+_QUOTED = "quoted-printable"
 _TEXT_FILES = {".html": 'text/html; charset="utf-8"', ".json": "application/json"}
 
 
 def text(words: str, subtype: str) -> bytes:
     lines = b"".join(line + b"\n" for line in words.encode(errors="replace").splitlines())
-    return _quoted_printable({"Content-Type": f'text/{subtype}; charset="utf-8"'}, lines, exact=False)
+    return _part({"Content-Type": f'text/{subtype}; charset="utf-8"'}, _QUOTED, _quoted(lines, exact=False))
 
 
 def picture(name: str, png: bytes, content_id: str) -> bytes:
@@ -30,7 +32,13 @@ def attachment(name: str, data: bytes) -> bytes:
         "Content-Type": kind or "application/octet-stream",
         "Content-Disposition": f"attachment; {_filename(name)}",
     }
-    return _quoted_printable(headers, data, exact=True) if kind else _base64(headers, data)
+    if not kind:
+        return _base64(headers, data)
+    start, mark, scripts = data.rpartition(b"<script>")
+    if not mark:
+        return _part(headers, _QUOTED, _quoted(data, exact=True))
+    with_room_for_a_break = _quoted(start + b"x", exact=True)[:-1]
+    return _part(headers, _QUOTED, with_room_for_a_break, _quoted_ending(mark + scripts))
 
 
 def multipart(subtype: str, parts: Sequence[bytes]) -> bytes:
@@ -51,17 +59,23 @@ def _filename(name: str) -> str:
     return f"filename*={encode_rfc2231(name, 'utf-8')}"
 
 
-def _quoted_printable(headers: Mapping[str, str], data: bytes, *, exact: bool) -> bytes:
+def _quoted(data: bytes, *, exact: bool) -> bytes:
     """`exact` encodes the line ends too, so that no mail program changes them."""
     encoded = b"\n" + binascii.b2a_qp(data, istext=not exact).replace(b"\r", b"")
-    return _part(headers, "quoted-printable", encoded.replace(b"\nFrom ", b"\n=46=\nrom ")[1:])  # an mbox adds a ">"
+    return encoded.replace(b"\nFrom ", b"\n=46=\nrom ")[1:].replace(b"\n", b"\r\n")  # an mbox adds a ">"
+
+
+@lru_cache(maxsize=4)
+def _quoted_ending(scripts: bytes) -> bytes:
+    """From a soft line break on. Most of a page is the scripts at its end, which are the same in every report."""
+    return b"=\r\n" + _quoted(scripts, exact=True)
 
 
 def _base64(headers: Mapping[str, str], data: bytes) -> bytes:
     letters = base64.b64encode(data)
     lines = [letters[start : start + _LINE_LENGTH] for start in range(0, len(letters), _LINE_LENGTH)]
-    return _part(headers, "base64", b"\n".join([*lines, b""]))
+    return _part(headers, "base64", b"\r\n".join([*lines, b""]))
 
 
-def _part(headers: Mapping[str, str], encoding: str, body: bytes) -> bytes:
-    return header_lines({**headers, "Content-Transfer-Encoding": encoding}) + b"\r\n" + body.replace(b"\n", b"\r\n")
+def _part(headers: Mapping[str, str], encoding: str, *body: bytes) -> bytes:
+    return b"".join([header_lines({**headers, "Content-Transfer-Encoding": encoding}), b"\r\n", *body])

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import sys
 from functools import cache
 from typing import TYPE_CHECKING
@@ -12,11 +13,12 @@ if TYPE_CHECKING:
     from resvg.usvg import Options
 
 WIDTH = 720
-"""Two pixels for each point of a phone's width. A mail shows it at 600 points or less."""
+"""The most: two pixels for each point of a phone's width. A chart that is narrower is drawn at its own size."""
 PALETTE_FROM_BYTES = 100_000
 """A palette makes a picture a third of the size, but takes nearly as long as drawing a plain chart."""
 PALETTE_COLOURS = 40
 
+_OWN_WIDTH = re.compile(r'<svg\b[^>]*\swidth="(\d+)"')
 _FONT = "Roboto"
 _FONT_FILES = sorted(fontpkg_roboto.ROOT.glob("files/*.ttf"))
 _LAST_IN_ROBOTO = "\u052f"  # it has Latin, Greek and Cyrillic
@@ -25,7 +27,8 @@ _LAST_IN_ROBOTO = "\u052f"  # it has Latin, Greek and Cyrillic
 def png(svg: str) -> bytes:
     """The machine's own fonts are slow to list, so they are used only for letters that Roboto lacks."""
     system_fonts = any(char > _LAST_IN_ROBOTO and char.isalpha() for char in set(svg))
-    picture = _draw(svg, system_fonts)
+    own = _OWN_WIDTH.match(svg, svg.find("<svg"))
+    picture = _draw(svg, min(WIDTH, int(own[1])) if own else WIDTH, system_fonts)
     return _with_palette(picture) if len(picture) >= PALETTE_FROM_BYTES else picture
 
 
@@ -38,12 +41,12 @@ def _with_palette(picture: bytes) -> bytes:
     return smaller.getvalue()
 
 
-def draw_with_resvg(svg: str, system_fonts: bool) -> bytes:
+def draw_with_resvg(svg: str, pixels: int, system_fonts: bool) -> bytes:
     import resvg
 
     tree = resvg.usvg.Tree.from_str(svg, _options(system_fonts))
     width, height = tree.int_size()
-    size = (WIDTH, math.ceil(height * WIDTH / width))
+    size = (pixels, math.ceil(height * pixels / width))
     return resvg.render(tree, (size[0] / width, 0, 0, 0, size[1] / height, 0), bg_size=size, bg_color=(255,) * 4)
 
 
@@ -60,12 +63,12 @@ def _options(system_fonts: bool) -> "Options":
     return options
 
 
-def draw_with_resvg_py(svg: str, system_fonts: bool) -> bytes:
+def draw_with_resvg_py(svg: str, pixels: int, system_fonts: bool) -> bytes:
     import resvg_py
 
     return resvg_py.svg_to_bytes(
         svg,
-        width=WIDTH,
+        width=pixels,
         background="white",
         font_files=list(map(str, _FONT_FILES)),
         font_family=_FONT,

@@ -23,6 +23,7 @@ from pbem.rules.registry import find_ruleset, versions_of
 FOLDER = TEMPLATES / "desk"
 CHOICES = "pbem-choices/1"
 CHOICES_ID = "pbem-choices"
+SCRIPTS_MARK = "<!--scripts-->"
 NOT_IN_REPORTS = ("invitation.js", "club.js", "signed_facts.js", "news.js")
 """Only a desk that is a page of its own needs these."""
 _COMMENTS_AND_INDENTS = re.compile(r"^ *(?://[^\n]*\n|/\*\*.*?\*/\n)?", re.MULTILINE | re.DOTALL)
@@ -36,6 +37,10 @@ class Desk:
     """Go at the end of the body."""
     policy: str
     """What the page's Content-Security-Policy must allow as its script-src."""
+
+    def without_scripts(self) -> "Desk":
+        """With `SCRIPTS_MARK` in their place. They are most of a report, and a template is slow to pass them on."""
+        return Desk(self.section, Markup(SCRIPTS_MARK), self.policy)
 
 
 def in_report(report: OpenReport) -> Desk:

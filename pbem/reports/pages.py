@@ -60,8 +60,9 @@ class Pages:
 
     @cached_property
     def html(self) -> str:
-        signed = embedded(self.report.document)
-        page = self.render("page.html", embedded=signed, embedded_id=EMBEDDED_ID, desk=desk.in_report(self.report))
+        signed, its_desk = embedded(self.report.document), desk.in_report(self.report)
+        page = self.render("page.html", embedded=signed, embedded_id=EMBEDDED_ID, desk=its_desk.without_scripts())
+        page = page.replace(desk.SCRIPTS_MARK, its_desk.scripts, 1)
         if self.report.fields.renderer not in (None, renderer_of(self.report.genesis.rules_id)):
             page += REDRAWN
         too_large = len(page.encode()) >= PACK_FROM_BYTES

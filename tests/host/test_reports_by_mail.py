@@ -42,7 +42,9 @@ def test_a_saved_report_mail_serves_as_the_report(club, game):
     assert Path("draft.json").read_bytes() == game.opening.to("peru").files["draft.json"]
 
 
-AWKWARD = st.lists(st.sampled_from(["From ", " ", "\t", "\r\n", "\n", "\r", ".", "=", "x" * 25, "Я", "--=_pbem-mixed"]))
+AWKWARD = st.lists(
+    st.sampled_from(["From ", " ", "\t", "\r\n", "\n", "\r", ".", "=", "x" * 25, "Я", "--=_pbem-mixed", "<script>"])
+)
 
 
 def from_an_mbox(letter):
@@ -53,6 +55,7 @@ def from_an_mbox(letter):
 
 @given(AWKWARD, st.sampled_from(["peru.html", "peru.json", "duel.jsonl", 'the "Huáscar".json', 'a "b"\nBcc: c.json']))
 @example(["x" * 75, "From "], "peru.html")
+@example(["x" * 76, "<script>", "From "], "peru.html")
 def test_an_attachment_comes_back_byte_for_byte_even_from_an_mbox(pieces, name):
     file = "".join(pieces).encode()
     [attached] = from_an_mbox(Letter("Report", "See the file.", attachments=[(name, file)])).iter_attachments()

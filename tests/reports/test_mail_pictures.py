@@ -37,7 +37,7 @@ def test_the_chart_is_drawn_with_its_names_and_needs_no_variables():
     chart = Pages(report_of(Referee(IRONCLADS, battle.scenario), "blue", battle.view("blue"))).chart()
     named, nameless = (pictures.png(each) for each in (chart, chart.replace(">Red<", "><")))
     assert "var(" not in chart
-    assert pixels(named).width == 720
+    assert pixels(named).width == 600
     assert named != nameless
 
 
@@ -60,10 +60,11 @@ def test_a_large_picture_gets_a_palette_that_makes_it_a_third_of_the_size_and_ha
     full = pictures.png(chart)
     assert len(small) < len(full) / 3
     assert difference(small, full) < 2
+    assert pixels(small).width == 720
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 15), reason="only resvg-py can be installed")
 @pytest.mark.parametrize("scenario", ["lissa", "war-at-sea"])
 def test_the_renderers_of_older_and_newer_pythons_draw_the_same_chart(scenario):
     chart = chart_of(scenario, 1)
-    assert difference(pictures.draw_with_resvg(chart, False), pictures.draw_with_resvg_py(chart, False)) < 1
+    assert difference(pictures.draw_with_resvg(chart, 720, False), pictures.draw_with_resvg_py(chart, 720, False)) < 1

@@ -125,10 +125,18 @@ def _fire(survey: Survey, ships: Sequence[Ship], line: Fire) -> str:
     codes = [*(code for ship in ships for code in ship.card.weapons), GUNS, TORPEDOES]
     picked = [find_name(name, codes) or name for name in line.weapons or ()]
     weapons = listing([survey.weapon_names.get(code, code) for code in picked])
-    text = say("orders", "fire", weapons=weapons or say("orders", "everything"), targets=_targets(survey, line.at))
+    everything = say("orders", "tubes_too" if any(_launches(survey, ship, line) for ship in ships) else "everything")
+    text = say("orders", "fire", weapons=weapons or everything, targets=_targets(survey, line.at))
     if line.mounts is not None:
         text += say("orders", "mount" if len(line.mounts) == 1 else "mounts", mounts=line.mounts)
     return text if line.within is None else text + say("orders", "within", range=line.within)
+
+
+def _launches(survey: Survey, ship: Ship, line: Fire) -> bool:
+    """Whether a line that names no weapon spends her torpedoes. A torpedo run keeps them for its own target."""
+    division = survey.division_of(ship)
+    steer = ship.steer or (division and division.steer) or HOLD
+    return line.mounts is None and steer.torpedo is None and bool(loaded_tubes(ship))
 
 
 def _targets(survey: Survey, names: Sequence[str]) -> str:

@@ -160,6 +160,7 @@ def _by_losses(survey: Survey, ours: Standing, theirs: Standing, *, even: bool) 
     if ours.lost or theirs.lost:
         margin = theirs.lost * ours.points - ours.lost * max(theirs.points, 1)
         text = say("verdict", "ahead" if margin > 0 else "behind" if margin < 0 else "level")
+        text = text if even or not margin else say("verdict", "by_the_score", text=text)
         yield text if certain else say("verdict", "seemingly", text=text)
         return
     if even:

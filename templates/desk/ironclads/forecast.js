@@ -51,12 +51,15 @@ function steeringInWords({ steer, speed, best, circles }, view, choices) {
   return `${capital(parts.join(", "))}.`;
 }
 
-function fireInWords(plan, view) {
+/** Whether a line of fire that names no weapon spends her torpedoes. A torpedo run keeps them for its own target. */
+const spendsTubes = (ship, intent) => ship.kinds.includes("torpedoes") && !intent.steer?.torpedo;
+
+function fireInWords(plan, view, withTubes) {
   const weapon = (name) => view.weapons.find(({ code }) => nameKey(code) === nameKey(name))?.name ?? name;
   const line = ({ at, weapons, mounts, within }) =>
     [
       "Fire",
-      weapons && listing(weapons.map(weapon)),
+      weapons ? listing(weapons.map(weapon)) : withTubes && !mounts && "everything, torpedoes too,",
       mounts && `from ${mounts.length > 1 ? "mounts" : "mount"} ${listing(mounts.map(String))}`,
       `at ${targetsInWords(at, view)}${within === undefined ? "" : `, within ${counted(within, "cable")}`}.`,
     ]
@@ -85,7 +88,7 @@ function shipInWords(ship, intent, division, view, choices) {
   return [
     moves.length > 0 && `${capital(counted(moves.length, "written move"))} first.`,
     steering(),
-    differs("fire") && fireInWords(fire, view),
+    differs("fire") && fireInWords(fire, view, spendsTubes(ship, intent)),
     (division ? differs("ram") : ram.length > 0) && ramInWords(ram, view),
   ]
     .filter(Boolean)
@@ -94,10 +97,12 @@ function shipInWords(ship, intent, division, view, choices) {
 
 function divisionInWords(division, intents, view, choices) {
   const guide = division.ships.map((name) => intents(name)).find(({ role }) => role === "leads");
+  const ships = choices.ships.filter(({ name }) => division.ships.includes(name));
+  const withTubes = ships.some((ship) => spendsTubes(ship, intents(ship.name)));
   return [
     shapeInWords(division),
     guide ? steeringInWords({ ...guide, circles: 0 }, view, choices) : "No ship is in the line.",
-    fireInWords(division.fire, view),
+    fireInWords(division.fire, view, withTubes),
     ...(division.ram.length ? [ramInWords(division.ram, view)] : []),
   ].join(" ");
 }

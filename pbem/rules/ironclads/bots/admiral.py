@@ -11,7 +11,7 @@ from pbem.rules.ironclads.bots.plotting import Plotter
 from pbem.rules.ironclads.bots.rehearsal import Playout, Rehearsal
 from pbem.rules.ironclads.bots.replies import replies
 from pbem.rules.ironclads.bots.situation import Force, Situation, situation_of
-from pbem.rules.ironclads.bots.temper import ADMIRAL
+from pbem.rules.ironclads.bots.temper import ADMIRAL, ADMIRAL_IN_ESCAPE, ADMIRAL_ON_GUARD
 from pbem.rules.ironclads.compass import distance
 from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.view import Picture, View
@@ -23,15 +23,15 @@ AT_HALF_SPEED = 2
 """So many of the best courses are tried at half speed too."""
 FINALISTS = 3
 """The plans that do best against the likelier reply are tried against the other too."""
-TRUST_IN_THE_PLOT = 35
-"""What the plot of the turn after counts for, in hundredths of the turn that is played out."""
-MARGIN = 33
+MARGIN = 26
 """The hundredths of a broadside by which a playout may flatter a plan, and so by which a new one must be better."""
 
 
 def admiral(view: View, chance: Chance) -> Document:
     picture = Picture(view)
-    situation = situation_of(picture, ADMIRAL)
+    bars_an_edge = any(side["escape"] for side in view["sides"])
+    temper = ADMIRAL_IN_ESCAPE if picture.escape else ADMIRAL_ON_GUARD if bars_an_edge else ADMIRAL
+    situation = situation_of(picture, temper)
     if picture.tabletop or not (situation.enemies and situation.forces):
         return captain(view, chance)
     search = Search(picture, situation)
@@ -97,7 +97,7 @@ class Search:
 def _merit(force: Force, playout: Playout, plotter: Plotter) -> int:
     exchange = playout.dealt - plotter.caution * playout.taken // 100
     ships = [ship for each in force.able if (ship := playout.ships[each.name]).on_map]
-    return exchange + (TRUST_IN_THE_PLOT * plotter.prospects(middle_of(ships), playout.ships) // 100 if ships else 0)
+    return exchange + (plotter.prospects(middle_of(ships), playout.ships) if ships else 0)
 
 
 def _other_plans(plotter: Plotter, force: Force) -> Sequence[Plan]:

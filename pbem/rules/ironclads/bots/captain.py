@@ -21,7 +21,7 @@ from pbem.rules.ironclads.bots.situation import (
 )
 from pbem.rules.ironclads.bots.targeting import Ranges, fire_plans, likely_ranges
 from pbem.rules.ironclads.bots.temper import CAPTAIN
-from pbem.rules.ironclads.compass import CABLE, ahead, distance
+from pbem.rules.ironclads.compass import CABLE, ahead, along, distance, swing
 from pbem.rules.ironclads.orders import NEAREST
 from pbem.rules.ironclads.ram import unfit_to_ram
 from pbem.rules.ironclads.ship import Ship
@@ -38,7 +38,7 @@ LIKE_PACE = 60
 NEAR = 12 * CABLE
 SLIPPING_AWAY = 100 * CABLE
 """An enemy this near to his edge draws the flotillas out."""
-LAUNCHING_RANGE = 16
+A_SHARP_TURN = 6
 OUT_OF_HARM = 19
 BEYOND_THE_MIDDLE = 10 * CABLE
 
@@ -92,8 +92,10 @@ def orders_for(situation: Situation, plans: Sequence[Plan], ranges: Ranges | Non
     """With no `ranges`, there are no fire plans."""
     divisions, ships = list[Document](), list[Document]()
     fire = fire_plans(situation, [ship for plan in plans for ship in plan.force.ships], ranges) if ranges else {}
+    if situation.temper.flotillas_first:
+        plans = sorted(plans, key=lambda plan: not plan.force.is_light)
     for force, steer in plans:
-        guide, names = force.able[0], [ship.name for ship in force.ships]
+        guide, names = force.able[0], [ship.name for ship in _van_to_rear(situation, force, steer)]
         orders: Document = {"steer": None if guide.status == "aground" or guide.steering_lost else steer}
         if guide.card.data["ram"]:
             keeps_off = steer.get("range", 0) > 5
@@ -105,6 +107,15 @@ def orders_for(situation: Situation, plans: Sequence[Plan], ranges: Ranges | Non
         else:
             ships.append({"ship": guide.name} | orders | ({"fire": fire[guide.name]} if fire else {}))
     return {"divisions": divisions, "ships": ships}
+
+
+def _van_to_rear(situation: Situation, force: Force, steer: Document) -> list[Ship]:
+    """In a sharp turn the ship that is foremost on the new course may take the lead, so that none waits to follow."""
+    if "course" not in steer or not situation.temper.changes_leader or force.pace <= SLOW:
+        return force.ships
+    if abs(swing(force.able[0].heading, steer["course"])) < A_SHARP_TURN:
+        return force.ships
+    return sorted(force.ships, key=lambda ship: -along((0, 0), ship.at, steer["course"]))
 
 
 def _goal_with_no_enemy(picture: Picture, situation: Situation, chance: Chance) -> Document:
@@ -152,7 +163,7 @@ def _flotilla_steer(situation: Situation, force: Force) -> Document | None:
             or (edge and situation.to_edge(edge, each.at) <= SLIPPING_AWAY)
         ]
         if prey:
-            return {"torpedo": nearest(guide.at, prey).name, "range": LAUNCHING_RANGE}
+            return {"torpedo": nearest(guide.at, prey).name, "range": situation.temper.launching_range}
     if not line:
         return None
     return {"follow": nearest(guide.at, line).name, "keep_away": OUT_OF_HARM}
@@ -169,9 +180,7 @@ def _next_to_move(situation: Situation, turn: int) -> Force:
     def claim(force: Force) -> int:
         [ship] = force.ships
         armament = armament_of(ship)
-        shots = (
-            armament.against(each.card.blueprint).broadside(distance(ship.at, each.at)) for each in situation.enemies
-        )
+        shots = (situation.fire(armament, each).broadside(distance(ship.at, each.at)) for each in situation.enemies)
         waited = turn + 1 - ship.moved[0]
         return waited * waited * (1000 + max(shots, default=0)) // (4 if ship.helpless else 1)
 

@@ -29,8 +29,8 @@ def caution_against(situation: Situation, target: Ship, habit: Habit) -> int:
 
 def fighting_range(situation: Situation, ship: Ship, foe: Ship, caution: int) -> int:
     """At the end of the fair band that favours her most, and clear of torpedoes. With nothing to fire, well away."""
-    ours = armament_of(ship, torpedoes=False).against(foe.card.blueprint)
-    theirs = armament_of(foe).against(ship.card.blueprint)
+    ours = situation.fire(armament_of(ship, torpedoes=False), foe)
+    theirs = situation.fire(armament_of(foe), ship)
     weapons = ship.card.weapons.values()
     farthest = max(map(fair_range, weapons), default=0)
     limits = sorted({limit for weapon in weapons for limit, _ in weapon.bands if limit <= farthest})

@@ -18,7 +18,7 @@ WRECK = 1000
 TORPEDO_WORTH = 4
 """A torpedo's wrecks are all under water, and may be a whole section."""
 TURRET_WORTH = 2
-"""In wrecks. Any hit silences a turret."""
+"""In wrecks, as most reckon it. Any hit silences a turret."""
 RAM_WORTH = 411
 """For each pip of its value. Most targets can evade it."""
 LONGEST_RANGE = 200
@@ -32,7 +32,7 @@ _Barrels = tuple[tuple[Weapon, int, int], ...]
 
 
 class Hull(NamedTuple):
-    """The hits on a ship that strike armour, and those that strike a turret, in hundredths."""
+    """The hits on a ship that strike armour, and the worth of those that strike a turret, in hundredths."""
 
     armour: int
     turrets: int
@@ -47,8 +47,8 @@ class Armament:
     halved: bool
     reach: int
 
-    def against(self, target: Blueprint) -> "FireTable":
-        return _table(self, _hull_of(target))
+    def against(self, target: Blueprint, turret_worth: int = TURRET_WORTH) -> "FireTable":
+        return _table(self, _hull_of(target, turret_worth))
 
 
 class FireTable(NamedTuple):
@@ -144,10 +144,10 @@ def _armament(mounts: tuple[Mount, ...], scarce: tuple[str, ...], halved: bool) 
 
 
 @lru_cache(maxsize=256)
-def _hull_of(target: Blueprint) -> Hull:
+def _hull_of(target: Blueprint, turret_worth: int) -> Hull:
     on_deck = [part for (deck, _), part in target.parts.items() if deck == TOP_DECK]
     turrets = 100 * on_deck.count("turret") // max(1, len(on_deck) * len(target.decks))
-    return Hull(100 * len(target.armoured) // len(target.parts), turrets)
+    return Hull(100 * len(target.armoured) // len(target.parts), turrets * turret_worth)
 
 
 @lru_cache(maxsize=2048)
@@ -161,7 +161,7 @@ def _row(barrels: _Barrels, hull: Hull, halved: bool) -> Sequence[int]:
     row = [0] * (reach + 1)
     for weapon, count, within in barrels:
         wrecks = (hull.armour * weapon.pierce + (100 - hull.armour) * FACES) * weapon.damage
-        harm = wrecks * TORPEDO_WORTH if weapon.torpedo else wrecks + hull.turrets * TURRET_WORTH * FACES**2
+        harm = wrecks * TORPEDO_WORTH if weapon.torpedo else wrecks + hull.turrets * FACES**2
         weight = WRECK * count * weapon.shots * harm
         for cables in range(min(reach, within // CABLE) + 1):
             if need := weapon.to_hit(cables * CABLE):

@@ -84,7 +84,7 @@ class Plotter:
         self.cost = self.caution * sum(self.worth[ship.name] for ship in ships) // (100 * len(ships))
         """Of damage to the force."""
         self.wanted = fighting_range(situation, self.guide, target, self.caution)
-        guns = (armament_of(ship).against(target.card.blueprint) for ship in (*ships, *situation.consorts(force)))
+        guns = (situation.fire(armament_of(ship), target) for ship in (*ships, *situation.consorts(force)))
         self.fire = combined(guns).blurred(temper.own_error)
         ours, theirs = self.fire.broadside(self.wanted), chief.fire.broadside(self.wanted)
         self.broadside = max(1, ours * chief.worth)
@@ -102,10 +102,12 @@ class Plotter:
         return list(dict.fromkeys(track.course for track in _best_of_each_course(second) + first))
 
     def prospects(self, centre: Centre, ships: Mapping[str, Ship]) -> int:
-        """The promise of the best leg from here, with the enemy's ships where these are."""
+        """What this place and the best leg from it count for, with the enemy's ships where these are."""
         start = _track_from(centre, [middle_of([ships[each.name] for each in foe.ships]) for foe in self.foes])
         best = max(self._leg(start, turn, 0).promise for turn in LATER_TURNS)
-        return best - (0 if self._has_room(centre.at, centre) else self._cornered())
+        best -= 0 if self._has_room(centre.at, centre) else self._cornered()
+        temper, place = self.situation.temper, self._position(centre.at, start.foes[0])
+        return temper.trust_in_the_plot * best // 100 + temper.for_the_place * place // 100
 
     @cached_property
     def _tracks(self) -> tuple[list[Track], list[Track]]:
@@ -123,7 +125,7 @@ class Plotter:
 
     def _foe(self, ships: Sequence[Ship], force: Force) -> Foe:
         (at, heading, _), van, fleet = middle_of(ships), ships[0], large_first(self.situation.fleet)
-        guns = [armament_of(ship).against(self.guide.card.blueprint) for ship in ships]
+        guns = [self.situation.fire(armament_of(ship), self.guide) for ship in ships]
         rams = [ram_threat(ship, self.guide) for ship in ships if ship.card.data["ram"] and ship.speed]
         fire = combined([*guns, *rams]).blurred(self.situation.temper.their_error)
         others = [ship for ship in fleet if not any(ship is each for each in force.ships)]

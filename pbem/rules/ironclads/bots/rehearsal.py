@@ -22,7 +22,7 @@ from pbem.rules.ironclads.ship import Contact, Ship, Status, roster
 from pbem.rules.ironclads.signals import take_orders
 from pbem.rules.ironclads.view import Picture
 
-A_SINKING = 128
+A_SINKING = 137
 """What it is worth to sink a ship at one blow, in hundredths of finishing her by gunfire."""
 DEAD_IN_THE_WATER = 1 * WRECK
 """What it costs a rammer to be stopped among her enemies."""
@@ -54,7 +54,7 @@ class Rehearsal:
         self.leads = picture.view["sides"][0]["id"] == picture.view["side"]
         fleets = situation.fleet, situation.enemies
         self.fire: dict[str, list[FireTable]] = {
-            ship.name: [armament.against(each.card.blueprint) for each in targets]
+            ship.name: [situation.fire(armament, each) for each in targets]
             for ships, targets in (fleets, fleets[::-1])
             for ship in ships
             for armament in [armament_of(ship)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbem.rules.ironclads.blueprint import TOP_DECK
+from pbem.rules.ironclads.bots.firepower import Armament, FireTable
 from pbem.rules.ironclads.bots.lookout import enemies_at_hand
 from pbem.rules.ironclads.bots.temper import CAPTAIN, Temper
 from pbem.rules.ironclads.chart import Chart
@@ -72,6 +73,9 @@ class Situation:
             self.helms,
             CAPTAIN,
         )
+
+    def fire(self, armament: Armament, target: Ship) -> FireTable:
+        return armament.against(target.card.blueprint, self.temper.for_a_turret)
 
     def consorts(self, force: Force) -> list[Ship]:
         """The large ships of allied seats that sail in company with it."""

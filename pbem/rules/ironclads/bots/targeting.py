@@ -8,7 +8,7 @@ from pbem.rules.ironclads.bots.firepower import WRECK, armament_of, broadsides_l
 from pbem.rules.ironclads.bots.situation import Situation, is_large, large_first
 from pbem.rules.ironclads.cards import Weapon
 from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN, distance
-from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES
+from pbem.rules.ironclads.orders import GUNS, MAX_FIRE_LINES, NEAREST, TORPEDOES
 from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.tactics import loaded_tubes
 from pbem.rules.ironclads.victory import is_crippled, is_lame
@@ -55,7 +55,7 @@ def distribute(situation: Situation, ships: Sequence[Ship], ranges: Ranges) -> d
     for ship in ships:
         armament, wrecks = armament_of(ship, torpedoes=False), {}
         for enemy in enemies:
-            fire, gaps = armament.against(enemy.card.blueprint), ranges(ship, enemy)
+            fire, gaps = situation.fire(armament, enemy), ranges(ship, enemy)
             wrecks[enemy.name] = sum(map(fire.broadside, gaps)) * MOVES_A_TURN // len(gaps)
         targets[ship.name] = first, *_ = sorted(
             enemies, key=lambda each: (-wrecks[each.name] * worth[each.name], distance(ship.at, each.at))
@@ -76,29 +76,33 @@ def fire_plans(
         lines = plans[ship.name] = list[Document]()
         if armament_of(ship, torpedoes=False).reach:
             lines += _against_torpedo_craft(ship, boats, place)
-            lines += _gun_lines(ship, [each.name for each in targets.get(ship.name, ())], situation.moves_left)
+            lines += _gun_lines(situation, ship, [each.name for each in targets.get(ship.name, ())])
         if loaded_tubes(ship):
             names = [each.name for each in sorted(large, key=lambda each: distance(ship.at, each.at))]
             lines.append({"at": names[:5] or [NEAREST], "weapons": [TORPEDOES]})
+        del lines[:-MAX_FIRE_LINES]  # the first lines only say what comes first
     return plans
 
 
-def _gun_lines(ship: Ship, targets: list[str], moves_left: int) -> list[Document]:
-    """One for each range at which some of her guns open fire, and before those, one for each close range."""
+def _gun_lines(situation: Situation, ship: Ship, targets: list[str]) -> list[Document]:
+    """One for each range at which some of her guns open fire, and before those, for shorter ranges that come first."""
     guns = [weapon for weapon in ship.card.weapons.values() if not weapon.torpedo]
-    close, opening = dict[int, list[str]](), dict[int, list[str]]()
+    close, fair, opening = dict[int, list[str]](), dict[int, list[str]](), dict[int, list[str]]()
     for weapon in guns:
         if not _keeps_her_last_shells(ship, weapon):
-            saves = is_scarce(ship, weapon) and MOVES_A_BROADSIDE * broadsides_left(ship, weapon) < moves_left
+            saves = is_scarce(ship, weapon) and MOVES_A_BROADSIDE * broadsides_left(ship, weapon) < situation.moves_left
             farthest = fair_range(weapon) if saves else weapon.reach
             opening.setdefault(farthest // CABLE if saves else 0, []).append(weapon.code)
+            if situation.temper.takes_the_surer_shot and fair_range(weapon) < farthest:
+                fair.setdefault(fair_range(weapon) // CABLE, []).append(weapon.code)
             if targets and (
                 limits := [limit for limit, _ in weapon.bands if limit < farthest and limit <= CLOSE_RANGE]
             ):
                 close.setdefault(limits[-1] // CABLE, []).append(weapon.code)
+    anyone = [*targets[:3], NEAREST]
     return [
         {"at": at, "weapons": codes if len(codes) < len(guns) else [GUNS]} | ({"within": limit} if limit else {})
-        for at, by_limit in ((targets[:5], close), ([*targets[:3], NEAREST], opening))
+        for at, by_limit in ((targets[:5], close), (anyone, fair), (anyone, opening))
         for limit, codes in by_limit.items()
     ]
 

@@ -6,6 +6,8 @@ The figures here and in the other bot modules were fitted by playing games, `cap
 
 from typing import NamedTuple
 
+from pbem.rules.ironclads.bots.firepower import TURRET_WORTH
+
 
 class Temper(NamedTuple):
     """Ranges are in cables, and all else is in hundredths."""
@@ -42,6 +44,19 @@ class Temper(NamedTuple):
     own_error: int
     """The range by which he allows that his own fire may be out of its plotted place."""
     their_error: int
+    for_a_turret: int = TURRET_WORTH
+    """In wrecks."""
+    launching_range: int = 16
+    takes_the_surer_shot: bool = False
+    """Whether any target at a fair range comes before a better one in a gun's last band."""
+    flotillas_first: bool = False
+    """Whether they move before the line does."""
+    changes_leader: bool = False
+    """Whether a line that turns sharply forms on the ship that is foremost on its new course."""
+    trust_in_the_plot: int = 0
+    """In a search: what the plot of the turn after counts for, beside the turn that is played out."""
+    for_the_place: int = 0
+    """And what the place counts for in which that turn ends."""
 
 
 CAPTAIN = Temper(
@@ -64,11 +79,11 @@ CAPTAIN = Temper(
     own_error=2,
     their_error=10,
 )
-ADMIRAL = Temper(
+ADMIRAL_ON_GUARD = Temper(
     caution=148,
     caution_if_charged=171,
     caution_on_guard=157,
-    caution_in_escape=135,
+    caution_in_escape=165,
     caution_at_range=192,
     last_chance=135,
     lead=45,
@@ -76,11 +91,39 @@ ADMIRAL = Temper(
     urge=40,
     urge_if_outgunned=208,
     stand_off=90,
-    too_bold=59,
+    too_bold=35,
     for_her_guns=97,
     for_a_runners_guns=68,
-    for_the_range=142,
+    for_the_range=160,
     for_the_bow=105,
     own_error=1,
     their_error=5,
+    for_a_turret=4,
+    takes_the_surer_shot=True,
+    changes_leader=True,
+    trust_in_the_plot=35,
 )
+"""When he bars an edge."""
+ADMIRAL_IN_ESCAPE = ADMIRAL_ON_GUARD._replace(
+    too_bold=66,
+    for_a_turret=TURRET_WORTH,
+    launching_range=12,
+    takes_the_surer_shot=False,
+    flotillas_first=True,
+    for_the_place=60,
+)
+"""His flotillas attack early, to cover the line."""
+ADMIRAL = ADMIRAL_ON_GUARD._replace(
+    caution=170,
+    caution_if_charged=94,
+    caution_at_range=136,
+    for_her_guns=92,
+    for_the_range=148,
+    for_the_bow=124,
+    own_error=0,
+    their_error=3,
+    for_a_turret=TURRET_WORTH,
+    takes_the_surer_shot=False,
+    trust_in_the_plot=10,
+)
+"""When neither side makes for an edge."""
