@@ -94,6 +94,7 @@ def test_a_declared_result_and_a_ruling_are_shown_as_rulings_and_a_correction_mo
     ruling, correction = sorted((each.words for each in club.mail_to("ann", "a ruling")), reverse=True)
     assert "corrected the result of your game in round 1 of cup. A draw." in correction
     assert "in round 2 of cup. bob wins." in ruling
+    assert club.mail_to("ann", "the result")[-1].words.startswith("Your game in cup is over. ")
     assert [(each["member"], each["points"]) for each in club.event()["standings"]] == [("bob", 3), ("ann", 1)]
     assert club.ratings("ironclads") == {"ann": 5100 - 110, "bob": 4900 + 110}
     assert re.findall(r"RULING \(gm\)\. (.*?)\.", club.audit()) == ["ann wins", "A draw", "bob wins"]

@@ -47,6 +47,7 @@ def test_a_line_a_turn_concentrated_fire_and_a_torpedo_attack_take_under_15_taps
     assert tab.taps == 6
     assert "Steer W (24)" in (told := tab.group("What your ships will do").inner_text())
     assert "Run in on Knyaz Suvorov, launch torpedoes and turn away" in told
+    assert told.count("Fire everything, torpedoes too, at Knyaz Suvorov") == 1  # the line, and not the flotilla
     assert tab.fits_the_screen()
     game.submit(tab.sign())
     pbem("resolve", "game", "--force")

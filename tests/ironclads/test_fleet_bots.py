@@ -10,10 +10,11 @@ from pbem.errors import errors_in
 from pbem.protocol.dice import TurnDice
 from pbem.reading.shapes import shaped
 from pbem.referee.turn import Referee
-from pbem.rules.ironclads.bots.captain import forces_in_action, plan_for
+from pbem.rules.ironclads.bots.captain import Plan, forces_in_action, orders_for, plan_for
 from pbem.rules.ironclads.bots.forecast import habit_of
 from pbem.rules.ironclads.bots.situation import in_company, situation_of
 from pbem.rules.ironclads.bots.targeting import fire_plans
+from pbem.rules.ironclads.bots.temper import ADMIRAL_IN_ESCAPE, ADMIRAL_ON_GUARD, CAPTAIN
 from pbem.rules.ironclads.compass import CABLE, ahead
 from pbem.rules.ironclads.fleet_orders import FleetOrders
 from pbem.rules.ironclads.ruleset import IRONCLADS_2
@@ -42,6 +43,29 @@ def test_the_admirals_orders_are_legal_are_his_own_and_follow_from_the_view_alon
     for view, each in zip(views, orders, strict=True):
         assert errors_in(IRONCLADS_2.check(view, shaped(FleetOrders, each))) == []
     assert orders != [orders_of("captain", view) for view in views]
+
+
+@pytest.mark.parametrize(
+    ("temper", "course", "leader"),
+    [(ADMIRAL_ON_GUARD, 8, "Asama"), (ADMIRAL_ON_GUARD, 28, "Mikasa"), (CAPTAIN, 8, "Mikasa")],
+)
+def test_when_the_admiral_reverses_his_course_the_rear_ship_leads(temper, course, leader):
+    situation = situation_of(Picture(referee_for("tsushima").set_up().views["japan"]), temper)
+    [line] = orders_for(situation, [Plan(situation.forces[0], {"course": course})], None)["divisions"]
+    assert line["ships"][0] == leader
+
+
+def test_an_escaping_admiral_moves_his_flotilla_first_and_one_on_guard_takes_the_surer_shot():
+    def orders(seat, temper):
+        situation = situation_of(Picture(views[seat]), temper)
+        return orders_for(situation, [plan_for(situation, force) for force in situation.forces])["ships"]
+
+    def ranges(temper):
+        return {line.get("within") for line in orders("japan", temper)[0]["fire"] if "nearest" in line["at"]}
+
+    views = last(playout(referee_for("tsushima"), "captain", turns=2)).views
+    assert [orders("russia", each)[0]["ship"] for each in (CAPTAIN, ADMIRAL_IN_ESCAPE)] == ["Knyaz Suvorov", "Buiny"]
+    assert ranges(ADMIRAL_ON_GUARD) - ranges(CAPTAIN) == {48, 31, 12}  # each gun's last band but one
 
 
 def test_the_captain_keeps_his_battle_line_together_under_fire():

@@ -93,7 +93,15 @@ def test_a_ship_that_can_never_move_again_is_at_the_top_in_every_later_turn(spee
     assert "Level" not in pages.text
 
 
-def test_so_is_one_that_damage_has_left_no_speed():
+def test_a_lead_is_not_claimed_outright_beside_a_ship_that_can_never_move_again():
+    battle = duel(FleetBattle, red("Other"), red("Third", at=(50, 50)), fog="off")
+    battle.wreck("Blue", (3, 12))
+    battle.wreck("Red", (3, 2), (3, 3), (3, 4))
+    battle.shell(deck=3, section=1, compartment=1)
+    assert says(pages_of(battle), "can never move again. Counting only ships that are already lost, you are ahead.")
+
+
+def test_a_ship_that_damage_has_left_no_speed_can_never_move_again():
     battle = duel()
     battle["Red"].max_speed = 1
     battle.shell(deck=3, section=3, compartment=1)

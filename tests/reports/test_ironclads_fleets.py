@@ -13,7 +13,8 @@ from tests.support.battles import FleetBattle, blue, box, division_of, red
 from tests.support.playouts import playout, referee_for
 from tests.support.reports import Parsed, pages_of, report_of, says
 
-AT_WILL = "fire everything at the nearest enemy"
+AT_WILL = "fire everything, torpedoes too, at the nearest enemy"
+WITHOUT_TUBES = "fire everything at the nearest enemy"
 LINE = "line ahead, 2 cables apart, turning in succession"
 NORTH = [{"id": "blue", "name": "Blue side", "escape": "north"}, {"id": "red", "name": "Red side"}]
 
@@ -30,7 +31,7 @@ def test_every_field_of_a_division_is_read_back():
     assert heard(division_of("ABC"), **shape, steer={"course": 8, "speed": 12}, fire=fire, ram=["nearest"]) == [
         "Your ships act in this order: A, B and C.",
         "A, B and C, as a division from now on: quarter line to port, 3 cables apart, turning together; "
-        "steer E (8) at 12 knots; fire everything at the opposite number, or else the enemy's leader, "
+        "steer E (8) at 12 knots; fire everything, torpedoes too, at the opposite number, or else the enemy's leader, "
         "or else the enemy's rearmost, within 9 cables; ram the nearest enemy.",
     ]
 
@@ -56,7 +57,8 @@ def test_what_a_division_order_leaves_out_is_read_back_as_it_stood():
 )
 def test_each_new_way_to_steer_is_read_back_and_then_stands_on_the_page(steer, words):
     battle = division_of("ABC")
-    assert f"A, B and C, as a division from now on: {LINE}; {words}; {AT_WILL}." in heard(battle, steer=steer)
+    fire = WITHOUT_TUBES if "torpedo" in steer else AT_WILL  # a run keeps them for its own target
+    assert f"A, B and C, as a division from now on: {LINE}; {words}; {fire}." in heard(battle, steer=steer)
     assert says(pages_of(battle.signal(steer=steer)), "A's division", words[1:], "Keep station on A.")
 
 
@@ -79,7 +81,7 @@ def test_a_circle_is_read_back_as_lasting_until_a_new_steer():
     battle = FleetBattle(blue("A", speed=9), red(at=(190, 0)))
     battle.order("A", steer={"course": 0}, moves=[{"port": 2, "circle": True}])
     assert says(pages_of(battle), "Keep circling.", "circling 2 to port")
-    assert heard(battle, {"ship": "A", "steer": {"course": 0}}) == [f"A, from now on: keep circling; {AT_WILL}."]
+    assert heard(battle, {"ship": "A", "steer": {"course": 0}}) == [f"A, from now on: keep circling; {WITHOUT_TUBES}."]
     assert "steer E (8)" in heard(battle, {"ship": "A", "steer": {"course": 8}})[0]
 
 
@@ -96,7 +98,7 @@ def test_a_card_repeats_none_of_her_divisions_orders_but_gives_her_own():
     battle = division_of("ABC").signal({"ship": "C", "ram": []}, ram=["nearest"])
     battle.wreck("B", (3, 12))
     pages = pages_of(battle)
-    assert says(pages, "Keep station on A. Fire everything at the nearest enemy. Ram nobody.")
+    assert says(pages, "Keep station on A. Fire everything, torpedoes too, at the nearest enemy. Ram nobody.")
     assert says(pages, "Out of the line, and unable to follow it.")
     assert " ".join(pages.text.split()).count("Fire everything") == 2
 

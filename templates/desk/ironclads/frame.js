@@ -1,6 +1,7 @@
 // What part of the sea the chart shows. It goes by where ships are, so that it holds still while orders are tried.
 
 const PLOT = { width: 400, height: 340, margin: 26 };
+const CLOSE_ACTION = 15; // cables. The ships are then crowded, and get more of the chart
 const ZOOMS = [
   ["ship", "Close up"],
   ["battle", "The battle"],
@@ -38,7 +39,8 @@ function frameFor({ plan, map, choices, fleet, unit }) {
   const placesOf = (ships) => ships.map(({ at }) => at);
   if (plan.zoom === "battle") {
     const seen = inSight(choices).length ? inSight(choices) : choices.enemies;
-    const room = (seen.length ? 10 : 30) * choices.cable;
+    const isNear = ({ at }) => fleet.some(({ ship }) => rangeBetween(at, ship.state.at) < CLOSE_ACTION * choices.cable);
+    const room = (seen.some(isNear) ? 5 : seen.length ? 10 : 30) * choices.cable;
     return frameAround([...fleet.flatMap((each) => around(each, room)), ...placesOf(seen)], room);
   }
   // All that she could reach, and the nearest enemy, if near.
