@@ -1,11 +1,13 @@
 """Orders given on the chart, with a finger."""
 
 import re
+from math import dist
 
 from tests.desk.positions import with_choices
 from tests.support.battles import division_of
 from tests.support.browser import PHONE
 from tests.support.club import Game, pbem, read_json
+from tests.support.playouts import last, playout, referee_for
 
 
 def divisions_of(game):
@@ -79,6 +81,36 @@ def test_a_tap_picks_the_nearest_ship_and_orders_to_all_leave_her_own_alone(new_
     orders = {ship["name"]: ship["orders"] for ship in view["ships"]}
     assert (orders[battle[-1]]["fire"], orders[battle[-1]]["steer"]["course"]) == ([], 24)
     assert [orders[name]["fire"][0]["at"][0] for name in (battle[-2], destroyers[0])] == ["Knyaz Suvorov", "rearmost"]
+
+
+def test_in_a_close_action_a_label_is_by_its_own_ship_or_tied_to_her_and_close_up_is_closer(script):
+    view = last(playout(referee_for("lissa"), turns=6)).views["austria"]
+    function = """(view, choices) => {
+        const table = tableOf(editor.begin(view, choices), view, choices);
+        const [battle, close] = ["battle", "ship"].map((zoom) => frameFor({ ...table, plan: { zoom } }));
+        return [pinsOf(table, battle), Math.round((10 * close.scale) / battle.scale)];
+    }"""
+    [(pins, tenths)] = script(function, with_choices("ironclads", [view]), "ironclads")
+    hulls, labels = ([pin for pin in pins if ("label" in pin) == labelled] for labelled in (False, True))
+    assert len(labels) == len(hulls) > 12
+    for pin in labels:
+        assert pin["leader"] or min(hulls, key=lambda hull: dist(hull["spot"], pin["spot"]))["name"] == pin["name"]
+    assert tenths >= 14
+
+
+def test_a_target_for_a_division_whose_ships_all_have_their_own_plans_goes_into_those(script):
+    battle = division_of("ABC")
+    own = {"A": [{"at": ["nearest"], "within": 9}], "B": [{"at": ["nearest"], "within": 5}], "C": []}
+    battle.play(blue=[{"ship": name, "fire": plan} for name, plan in own.items()])
+    function = """(view, choices) => {
+        const plan = editor.begin(view, choices);
+        const [before] = forecastOf({}, view, choices);
+        aimAt(tableOf(plan, view, choices).unit, "leader");
+        return [JSON.stringify(before), plan.ships.map((each) => each.fire)];
+    }"""
+    [(told, plans)] = script(function, with_choices("ironclads", [battle.view("blue")]), "ironclads")
+    assert "Each ship fires by a plan of her own." in told
+    assert plans == [[{"at": ["leader", "nearest"], "within": within}] for within in (9, 5)] + [[]]
 
 
 def test_a_course_is_dragged_and_undone_and_the_edge_that_wins_is_marked(new_tab):

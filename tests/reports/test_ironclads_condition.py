@@ -93,6 +93,14 @@ def test_a_ship_that_can_never_move_again_is_at_the_top_in_every_later_turn(spee
     assert "Level" not in pages.text
 
 
+@pytest.mark.parametrize(("weapon", "told"), [("fish", True), ("gun", False)])
+def test_a_torpedo_hit_is_news_to_both_sides(weapon, told):
+    battle = duel(card={"mounts": [mount(weapon)]})
+    battle.shell(deck=3, section=3, compartment=1)
+    assert ("Your Red was hit by a torpedo." in pages_of(battle, "red").headlines) == told
+    assert ("The enemy's Red was hit by a torpedo." in pages_of(battle).headlines) == told
+
+
 def test_a_lead_is_not_claimed_outright_beside_a_ship_that_can_never_move_again():
     battle = duel(FleetBattle, red("Other"), red("Third", at=(50, 50)), fog="off")
     battle.wreck("Blue", (3, 12))

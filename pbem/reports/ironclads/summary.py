@@ -73,6 +73,9 @@ def _mishaps(survey: Survey) -> Iterator[str]:
         yield from of_ships(survey, code, (ship for each, ship in news if each == code))
     exploded = (event["ship"] for event in survey.events("detonation") if event["exploded"])
     yield from of_ships(survey, "exploded", (ship for ship in exploded if not survey.fate(ship)))
+    torpedoes = {weapon["code"] for weapon in survey.view["weapons"] if weapon["torpedo"]}
+    struck = (event["target"] for event in survey.events("fire") if event["hits"] and event["weapon"] in torpedoes)
+    yield from of_ships(survey, "torpedoed", (ship for ship in struck if not survey.fate(ship)))
 
 
 def _dangers(survey: Survey, *, fresh: bool) -> Iterator[str]:

@@ -1,5 +1,7 @@
 // The editor of Ironclads orders: the chart, and beside it the controls of the chosen division or ship.
 
+const STRAYS_IN_VIEW = 2;
+
 /** For each plan, its orders as they were after each change, the present last. */
 const histories = new WeakMap();
 
@@ -92,7 +94,9 @@ function unitPanel(table) {
       cautionsOf(unit.members, view, choices).map((words) => h("p.desk-alarm", words)),
     ),
     h("div", (table.problems ?? []).filter(({ severity }) => severity === "error").map(problemLine)),
-    h("div", strays.map(stray)),
+    strays.length > STRAYS_IN_VIEW
+      ? h("details", h("summary", `${strays.length} ships have orders of their own`), strays.map(stray))
+      : h("div", strays.map(stray)),
     takesSteering(unit) && choices.enemies.length > 0 && attackButtons(table),
     hint(
       `${ship.name} is heading ${choices.compass[ship.state.heading].name} at ${counted(ship.state.speed, "knot")}; `,

@@ -99,39 +99,40 @@ function divisionInWords(division, intents, view, choices) {
   const guide = division.ships.map((name) => intents(name)).find(({ role }) => role === "leads");
   const ships = choices.ships.filter(({ name }) => division.ships.includes(name));
   const withTubes = ships.some((ship) => spendsTubes(ship, intents(ship.name)));
+  const own = ships.filter(({ name }) => !alike(intents(name).fire, ofHerDivision("fire", name, division, view)));
+  const isObeyed = own.length < ships.length;
   return [
     shapeInWords(division),
     guide ? steeringInWords({ ...guide, circles: 0 }, view, choices) : "No ship is in the line.",
-    fireInWords(division.fire, view, withTubes),
+    isObeyed ? fireInWords(division.fire, view, withTubes) : "Each ship fires by a plan of her own.",
+    ...(isObeyed && own.length ? [`That fire plan does not bind ${listing(own.map(({ name }) => name))}.`] : []),
     ...(division.ram.length ? [ramInWords(division.ram, view)] : []),
   ].join(" ");
 }
 
-/** A line for each division, with one under it for each ship that differs, and one for each ship that is in none. */
+/** A line for each division, with the ships that differ under it, and one for each ship that is in none. */
 function forecastOf(orders, view, choices) {
   const standing = foreseen(orders, view, choices);
   const intents = (name) => standing.intents.get(name);
   const acting = actingOrder(orders, standing, choices);
-  const shipLine = (name, division) => {
-    const words = shipInWords(
-      choices.ships.find((ship) => ship.name === name),
-      intents(name),
-      division,
-      view,
-      choices,
-    );
-    return words && h("li", h("b", `${name}: `), words);
+  const shipLines = (names, division) => {
+    const byWords = new Map();
+    for (const name of names) {
+      const ship = choices.ships.find((each) => each.name === name);
+      const words = shipInWords(ship, intents(name), division, view, choices);
+      if (words) byWords.set(words, [...(byWords.get(words) ?? []), name]);
+    }
+    return [...byWords].map(([words, sharers]) => h("li", h("b", `${listing(sharers)}: `), words));
   };
   const lines = acting.map((name) => {
     const division = divisionOf(name, standing);
-    if (!division || division.ships.length === 1) return shipLine(name);
+    if (!division || division.ships.length === 1) return shipLines([name])[0];
     if (division.ships[0] !== name) return null;
-    const exceptions = division.ships.map((each) => shipLine(each, division));
     return h(
       "li",
       h("b", `${listing(division.ships)}: `),
       divisionInWords(division, intents, view, choices),
-      h("ul", exceptions),
+      h("ul", shipLines(division.ships, division)),
     );
   });
   const mover = acting.find((name) => intents(name).moves.length) ?? acting[0];

@@ -37,16 +37,19 @@ function frameFor({ plan, map, choices, fleet, unit }) {
   const around = ({ ship: { state } }, room) =>
     [0, 8, 16, 24].map((heading) => ahead(state.at, heading, room, choices));
   const placesOf = (ships) => ships.map(({ at }) => at);
+  const isInCloseAction = ({ ship }) =>
+    inSight(choices).some(({ at }) => rangeBetween(at, ship.state.at) < CLOSE_ACTION * choices.cable);
   if (plan.zoom === "battle") {
     const seen = inSight(choices).length ? inSight(choices) : choices.enemies;
-    const isNear = ({ at }) => fleet.some(({ ship }) => rangeBetween(at, ship.state.at) < CLOSE_ACTION * choices.cable);
-    const room = (seen.some(isNear) ? 5 : seen.length ? 10 : 30) * choices.cable;
+    const room = (fleet.some(isInCloseAction) ? 5 : seen.length ? 10 : 30) * choices.cable;
     return frameAround([...fleet.flatMap((each) => around(each, room)), ...placesOf(seen)], room);
   }
-  // All that she could reach, and the nearest enemy, if near.
+  // All that she could reach, in close action in one move, and the nearest enemy, if near.
   const { state, handling } = unit.guide.ship;
-  const room = Math.max(choices.handling[handling].at(-1).run * choices.moves, 4 * choices.cable);
-  const near = nearestFirst(choices.enemies, state.at).filter(({ at }) => rangeBetween(state.at, at) < 4 * room);
+  const { run } = choices.handling[handling].at(-1);
+  const [move, turn] = [Math.max(run, 3 * choices.cable), Math.max(run * choices.moves, 4 * choices.cable)];
+  const room = isInCloseAction(unit.guide) ? move : turn;
+  const near = nearestFirst(choices.enemies, state.at).filter(({ at }) => rangeBetween(state.at, at) < 4 * turn);
   const reach = [-8, 0, 8].map((side) => ahead(state.at, state.heading + side, room, choices));
   return frameAround([...reach, ...unit.members.map(({ ship }) => ship.state.at), ...placesOf(near.slice(0, 1))], room);
 }

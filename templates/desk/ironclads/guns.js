@@ -20,7 +20,14 @@ function targetOptions({ view, choices }) {
 const aimedAt = (name, plan) =>
   (plan.length ? structuredClone(plan) : [{}]).map((line) => ({ ...line, at: [...new Set([name, NEAREST])] }));
 
+/** The ships whose own plans take a new target too: all, where no ship would else obey it, as after a suggestion. */
+const aimedSingly = ({ members }) =>
+  members.length > 1 && members.every(({ orders }) => orders.fire)
+    ? members.filter(({ orders }) => orders.fire.length)
+    : [];
+
 function aimAt(unit, name) {
+  for (const { orders } of aimedSingly(unit)) orders.fire = aimedAt(name, orders.fire);
   holderOf("fire", unit).fire = aimedAt(name, inForce("fire", unit));
 }
 
@@ -65,7 +72,7 @@ function oddsIfAimed(enemy, table) {
   if (!enemy.in_sight) return "Out of sight";
   const at = (planOf) =>
     unit.members.flatMap((each) => salvoesOf(planOf(each), each, table)).filter(({ target }) => target === enemy.name);
-  const obeys = (each) => isSingle(unit) || !each.orders.fire;
+  const obeys = (each) => isSingle(unit) || !each.orders.fire || aimedSingly(unit).includes(each);
   const aimed = at((each) => (obeys(each) ? aimedAt(enemy.name, each.intent.fire) : []));
   if (aimed.length) return `Not fired at. If aimed at, ${hitsIn(aimed)} hits a move`;
   if (at(() => [{ at: [enemy.name] }]).length) return "In range, but the fire plan holds those weapons back";

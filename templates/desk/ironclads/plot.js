@@ -1,6 +1,7 @@
 // The plotting chart: the waters, the ships, their written moves, and what their standing orders intend.
 
 const TAG_ROOM = 16;
+const TAG_SIDES = [-8, 8, 16, -12, 12, -4, 4, 0]; // points off her bow, the best first
 
 /** Shapes in sea coordinates, for one frame. */
 function penFor({ scale, toPlot }, choices) {
@@ -88,20 +89,25 @@ function waters(table, frame, pen) {
   );
 }
 
-/** A pin for each hull, and one for her label in the least crowded spot beside it. */
+/** A pin for each hull, and one for her label in a clear spot beside it. That has a `leader` if it might mislead. */
 function pinsOf({ fleet, choices }, { scale, toPlot }) {
   const ships = [
     ...fleet.map(({ ship, number }) => ({ ...ship.state, name: ship.name, ours: true, label: number })),
     ...choices.enemies.map((each, index) => ({ ...each, label: letterOf(index) + (each.in_sight ? "" : "?") })),
   ].filter(({ at }) => isOnPlot(toPlot(at), 0));
-  const pins = ships.map(({ name, ours, at }) => ({ name, ours, spot: toPlot(at) }));
+  const hulls = ships.map(({ name, ours, at }) => ({ name, ours, spot: toPlot(at) }));
+  const pins = [...hulls];
   for (const { name, ours, at, heading, label } of ships) {
+    const gap = (spot) => rangeBetween(spot, toPlot(at));
+    const isStray = (spot) => hulls.some((each) => each.name !== name && rangeBetween(spot, each.spot) < gap(spot) + 2);
     const crowding = (spot) => sum(pins.map((pin) => Math.max(0, TAG_ROOM - 3 - rangeBetween(spot, pin.spot))));
-    const [spot] = [-8, 8, 16, -12, 12, -4, 4, 0]
-      .map((side) => toPlot(ahead(at, heading + side, TAG_ROOM / scale, choices)))
+    const cost = (spot) => 4 * crowding(spot) + 3 * isStray(spot) + Math.round(gap(spot) / TAG_ROOM);
+    const [spot] = [1, 2]
+      .flatMap((far) => TAG_SIDES.map((side) => toPlot(ahead(at, heading + side, (far * TAG_ROOM) / scale, choices))))
       .filter((each) => isOnPlot(each, TAG_ROOM / 2))
-      .sort((one, other) => crowding(one) - crowding(other));
-    if (spot) pins.push({ name, ours, spot, label });
+      .sort((one, other) => cost(one) - cost(other));
+    const leader = spot && (isStray(spot) || gap(spot) > 1.5 * TAG_ROOM) && toPlot(at);
+    if (spot) pins.push({ name, ours, spot, label, leader });
   }
   return pins;
 }
@@ -123,7 +129,10 @@ function plot(table) {
   const tag = (name) =>
     pins
       .filter((pin) => pin.label && pin.name === name)
-      .map(({ spot: [x, y], label }) => el("text", { x, y: y + 5 }, label));
+      .flatMap(({ spot: [x, y], label, leader }) => [
+        leader && el("polyline.desk-leader", { points: `${leader} ${x},${y}` }),
+        el("text", { x, y: y + 5 }, label),
+      ]);
   const own = (each) => {
     const { state, name } = each.ship;
     const known = [state, ...each.legs.filter((leg) => !leg.helm.open).map((leg) => leg.to)].map(({ at }) => at);
