@@ -100,7 +100,7 @@ def _write_turn(game: Game, turn: int, rendered: RenderedReports) -> None:
         files = {}
         for seat in seats:
             pages = rendered.pages(turn, seat)
-            for suffix, data in ((".json", pages.json), (".txt", pages.text.encode()), (".html", pages.html.encode())):
+            for suffix, data in ((".json", pages.json), (".txt", pages.text.encode()), (".html", pages.html_file)):
                 files[report_path(game.folder, turn, seat, suffix)] = data
         with store.writing():
             if store.reports_checksum(turn) == version:

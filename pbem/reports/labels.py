@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -228,6 +229,7 @@ def _along(spot: Spot, tip: Spot, gap: int) -> list[Box]:
     return [Box.around((spot[0] + (tip[0] - spot[0]) * t, spot[1] + (tip[1] - spot[1]) * t), 1, 1) for t in shares]
 
 
+@lru_cache(maxsize=1024)
 def _half_size(text: str, size: int) -> tuple[float, float]:
     ems = sum(
         1.05 if letter in _BROAD or east_asian_width(letter) in "WF" else 0.76 if letter.isupper() else LETTER_WIDTH

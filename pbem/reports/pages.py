@@ -58,15 +58,19 @@ class Pages:
     def json(self) -> bytes:
         return as_file(self.report.document)
 
-    @cached_property
+    @property
     def html(self) -> str:
+        return self.html_file.decode()
+
+    @cached_property
+    def html_file(self) -> bytes:
         signed, its_desk = embedded(self.report.document), desk.in_report(self.report)
         page = self.render("page.html", embedded=signed, embedded_id=EMBEDDED_ID, desk=its_desk.without_scripts())
-        page = page.replace(desk.SCRIPTS_MARK, its_desk.scripts, 1)
         if self.report.fields.renderer not in (None, renderer_of(self.report.genesis.rules_id)):
             page += REDRAWN
-        too_large = len(page.encode()) >= PACK_FROM_BYTES
-        return page.replace(signed, embedded(packed(self.report.document))) if too_large else page
+        file = page.encode().replace(desk.SCRIPTS_MARK.encode(), its_desk.scripts.encode(), 1)
+        too_large = len(file) >= PACK_FROM_BYTES
+        return file.replace(signed.encode(), embedded(packed(self.report.document)).encode()) if too_large else file
 
     @cached_property
     def text(self) -> str:

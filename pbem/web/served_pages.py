@@ -76,4 +76,4 @@ def _filed(path: Path, signature: str) -> bytes | None:
 
 @lru_cache(maxsize=CACHED_PAGES)
 def _drawn(report: _Signed) -> bytes:
-    return Pages(open_report(report.document.pop(), own=True), report.resigned).html.encode()
+    return Pages(open_report(report.document.pop(), own=True), report.resigned).html_file

@@ -124,7 +124,7 @@ class Composer:
         report = pages.report
         signed = pages.json if len(pages.json) < COMPACT_FROM_BYTES else as_line(report.document)
         names = {"page_name": self._file_name(turn, ".html"), "draft_name": self._file_name(turn + 1, "-draft.json")}
-        files = [(names["page_name"], pages.html.encode()), (self._file_name(turn, ".json"), signed)]
+        files = [(names["page_name"], pages.html_file), (self._file_name(turn, ".json"), signed)]
         current = turn == state.turn - 1
         asks = report.awaited and current
         if asks:

@@ -23,6 +23,8 @@ from pbem.protocol.records import LoggedOutcome
 from pbem.reports.words import sentence, words_for
 from pbem.storage.database import StoreError
 
+_Composed = tuple[QueuedMail, bytes]
+
 
 def enqueue_pending(game: Game, run: Run, ledger: Ledger) -> None:
     store, rendered = game.store, RenderedReports(game)
@@ -38,11 +40,17 @@ def enqueue_pending(game: Game, run: Run, ledger: Ledger) -> None:
         if has_changed_hands or is_overtaken(queued.kind, queued.seat, queued.turn, status, pending):
             ledger.outbox.set_state(queued, "withdrawn", run.now)
     if has_news:
-        record_progress(game, ledger, head, status.turn, last_event)
-        mails = _without_repeats(pending)
-        for index, mail in enumerate(mails):
-            if not is_overtaken(mail.kind, mail.seat, mail.facts.get("turn"), status, mails[index + 1 :]):
-                _enqueue_one(game, run, ledger, rendered, mail, holders[mail.seat] if mail.seat else None)
+        mails, ready = _without_repeats(pending), list[_Composed | None]()
+        try:
+            for index, mail in enumerate(mails):
+                if not is_overtaken(mail.kind, mail.seat, mail.facts.get("turn"), status, mails[index + 1 :]):
+                    holder = holders[mail.seat] if mail.seat else None
+                    ready.append(_compose_pending(game, run, ledger, rendered, mail, holder))
+        finally:  # in one commit, and even if a later mail cannot be composed
+            with ledger.writing():
+                record_progress(game, ledger, head, status.turn, last_event)
+                for composed in ready:
+                    _add(run, ledger, composed)
         mark_as_read(game, last_event)
 
 
@@ -50,26 +58,37 @@ def enqueue(
     run: Run, ledger: Ledger, mail: QueuedMail, compose: Callable[[], Letter], answers: str | None = None
 ) -> None:
     """Composes and queues one mail, unless it is over a rate limit. `answers` is the Message-ID that it replies to."""
+    _add(run, ledger, _compose(run, ledger, mail, compose, answers))
+
+
+def _add(run: Run, ledger: Ledger, composed: _Composed | None) -> None:
+    """Mail that was composed with it may have used up its limit."""
+    if composed and not is_over_limit(ledger.outbox, composed[0], run.now):
+        ledger.outbox.add(*composed, run.now)
+
+
+def _compose(
+    run: Run, ledger: Ledger, mail: QueuedMail, compose: Callable[[], Letter], answers: str | None
+) -> _Composed | None:
     if is_over_limit(ledger.outbox, mail, run.now):
-        return
+        return None
     file = run.host.file
     message_id = tokens.message_id(mail.name, mail.token, file.address)
     envelope = Envelope(file.name, file.address, mail.recipient, message_id, run.now, answers)
     try:
-        data = b"" if run.dry else to_mime(envelope, compose())
+        return mail, b"" if run.dry else to_mime(envelope, compose())
     except Exception as fault:
         if not mail.capped or isinstance(fault, StoreError | OSError):
             raise
         # Anyone can draw such an answer, so one that cannot be composed must hold nothing up.
         text = sentence(f"{mail} could not be written, and is dropped: {cause_of(fault)}")
         ledger.alerts.add(Alert(f"mail/{mail.name}", text), run.now)
-    else:
-        ledger.outbox.add(mail, data, run.now)
+        return None
 
 
-def _enqueue_one(
+def _compose_pending(
     game: Game, run: Run, ledger: Ledger, rendered: RenderedReports, mail: PendingMail, holder: Holder | None
-) -> None:
+) -> _Composed | None:
     facts, token = mail.facts, holder.token if holder else None
     name = tokens.name_for(game.id, mail.key, token)
 
@@ -78,16 +97,16 @@ def _enqueue_one(
 
     if mail.kind == "gm":
         tell_gm(facts["text"])
-        return
+        return None
     if mail.kind == "ended":
         if game.genesis.event is None:  # a club takes its own results
             outcome = LoggedOutcome(**facts)
             tell_gm(f"the game is over. {words_for(game.genesis.rules_id).outcome(outcome, game.side_names)}")
-        return
+        return None
     if mail.kind == "copy" and _are_void(game, facts["turn"], facts["ally"]):
-        return
+        return None
     if mail.kind == "new_key" and not (holder and holder.has_offer(run.now)):
-        return
+        return None
     recipient = (holder and holder.address) or facts["to"]
     queued = QueuedMail(name, recipient, mail.kind, facts.get("capped", False), asked=facts.get("asked"))
     if holder or not queued.capped:  # an answer to a stranger is no part of the game's mail
@@ -95,7 +114,7 @@ def _enqueue_one(
             queued, game=game.id, folder=str(game.folder), seat=mail.seat, token=token, turn=facts.get("turn")
         )
     composer = Composer(run.host, game, holder, rendered, tell_gm)
-    enqueue(run, ledger, queued, partial(composer.compose, mail, run.now), facts.get("answers"))
+    return _compose(run, ledger, queued, partial(composer.compose, mail, run.now), facts.get("answers"))
 
 
 def _are_void(game: Game, turn: int, seat: str) -> bool:

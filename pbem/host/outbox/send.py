@@ -44,7 +44,7 @@ def send(run: Run, ledger: Ledger, mails: list[QueuedMail], log: Callable[[str],
             sender.set_back(due, Setback("server", storable(str(fault))))
             text = f"Mail cannot be sent. It is kept, and every run tries again: {fault}"
             return [Alert("host/send", text, HOUR if _has_sent_lately(ledger, run.now) else 0, failure=True)]
-        ledger.remember("sent", str(run.now))
+        ledger.remember("sent", str(run.now - run.now % HOUR))  # so that most runs need not write it
     return list({alert.key: alert for alert in sender.alerts(mails[::-1])}.values())
 
 

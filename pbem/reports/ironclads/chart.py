@@ -64,8 +64,9 @@ def action_frame(survey: Survey, timeline: Timeline) -> Frame:
     points += [fix.at for move in timeline.moves for fix in move.changes.values()]
     # A knot is a cable in a turn: the next turn's run shows too, whichever way it goes.
     least = NARROWEST + 2 * CABLE * max((ship.speed for ship in survey.fleet if ship.on_map), default=0)
-    flattest = 0.85 if len(timeline.end) > 8 else 0.7  # a crowd needs more room for its names
-    return Frame.around(points or corners(survey), least, 1.34, (flattest, 1.1))
+    ships = len(timeline.end)  # a crowd needs more room for its names
+    shape = (0.85, 1.1) if ships > 8 else (0.7, 1.1) if ships > 4 else (0.55, 0.65)
+    return Frame.around(points or corners(survey), least, 1.34, shape)
 
 
 def close_up(survey: Survey, timeline: Timeline, frame: Frame) -> Plot:

@@ -50,6 +50,8 @@ class Area:
         x, y = point
         inside = False
         for (px, py), (qx, qy) in self.edges:
+            if (py < y and qy < y) or (py > y and qy > y):
+                continue
             side = (qx - px) * (y - py) - (qy - py) * (x - px)
             if side == 0 and min(px, qx) <= x <= max(px, qx) and min(py, qy) <= y <= max(py, qy):
                 return True
