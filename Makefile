@@ -22,6 +22,7 @@ fuzz: .venv/installed-dev
 	$(BIN)/pytest -n auto --hypothesis-profile=fuzz tests/reading/test_parsers.py tests/judge/test_damaged_stores.py
 	$(BIN)/python tools/kills.py 2000
 	PBEM_BAD_WEEKS=40 $(BIN)/pytest -n auto tests/host/test_bad_weeks.py
+	PBEM_RANDOM_WARS=1000 $(BIN)/pytest -n auto tests/war_at_sea/test_playouts.py
 	PBEM_SERVER_KILLS=200 $(BIN)/pytest tests/web/test_kills.py
 
 bench: .venv/installed-bench

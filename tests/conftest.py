@@ -18,6 +18,15 @@ settings.register_profile("fuzz", settings.get_profile("pbem"), derandomize=Fals
 settings.load_profile("pbem")
 
 
+def pytest_configure():
+    """Scratch files go in memory if there is room, since the judge waits for the disk after every write."""
+    memory = Path("/dev/shm")
+    if "TMPDIR" not in os.environ and os.access(memory, os.W_OK):
+        found = os.statvfs(memory)
+        if found.f_bavail * found.f_frsize > 4 << 30 and not found.f_flag & os.ST_NOEXEC:
+            os.environ["TMPDIR"] = tempfile.tempdir = str(memory)
+
+
 def pytest_collection_finish():
     """The cycle collector would spend a twelfth of the run on pytest's own objects."""
     gc.freeze()

@@ -349,6 +349,8 @@ def test_sealed_dice_in_a_game_with_the_fog_off():
 @pytest.mark.parametrize("nonsense", [{"mount": 999}, {"ship": "Flying Dutchman"}, {"rolls": 7}], ids=str)
 def test_a_view_that_makes_no_sense_gets_a_verdict_and_not_a_traceback(game, nonsense):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pbem.reports.pages.Pages", lambda it, *_: Mock(text="", html="", json=as_file(it.document)))
+        patch.setattr(
+            "pbem.reports.pages.Pages", lambda it, *_: Mock(text="", html_file=b"", json=as_file(it.document))
+        )
         resolve_with(game, lambda table: first_salvo(table).update(nonsense))
     assert caught(game.checks(), verify="cannot make sense of this view", full=FALSE_VIEW)

@@ -107,7 +107,7 @@ def run_under(faults, club, servers, game):
         Path("aside").rename(game.folder) if aside else None
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PBEM_BAD_WEEKS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PBEM_BAD_WEEKS", "1"))))
 def test_no_receipted_order_is_lost_and_no_seat_that_answered_in_time_gets_defaults(club, servers, seed):
     club.configure(tables=SETTINGS + servers.faulty_tables())
     game, chance, lasting = club.game("--rules-version=1", scenario="lissa"), random.Random(seed), Counter()

@@ -180,16 +180,17 @@ def test_a_server_that_lacks_a_feature_is_still_read(club, servers, faults):
     assert (game.defaulted(), servers.unread("old@club.example")) == ([[]], [])
 
 
-@pytest.mark.parametrize("folder", ["Junk-E-Mail", "INBOX.Spamverdacht", "Courrier indésirable", "Спам", "垃圾邮件"])
-def test_a_junk_folder_with_no_mark_is_known_by_its_name(club, servers, hosted, folder):
+def test_a_junk_folder_with_no_mark_is_known_by_its_name(club, servers, hosted):
+    folders = ["Junk-E-Mail", "INBOX.Spamverdacht", "Courrier indésirable", "Спам", "垃圾邮件"]
     with servers.mailbox(JUDGE) as client:
-        client.create_folder(folder)
-        client.create_folder("Holidays")
-    servers.deliver(JUDGE, with_orders(hosted.signed("peru")).as_bytes(), folder)
+        for folder in [*folders, "Holidays"]:
+            client.create_folder(folder)
+    for folder in folders:
+        servers.deliver(JUDGE, with_orders(hosted.signed("peru")).as_bytes(), folder)
     said = pbem("host", "check", "host.toml").stdout
-    assert (folder in said, "Holidays" in said, hosted.status["received"]) == (True, False, [])
+    assert ([each for each in [*folders, "Holidays"] if each in said], hosted.status["received"]) == (folders, [])
     club.run()
-    assert hosted.status["received"] == ["peru"]
+    assert [each.receipt["accepted"] for each in servers.unread("peru@club.example")] == [True] * len(folders)
 
 
 def test_a_folder_that_cannot_be_opened_is_named_and_no_turn_closes(club, servers, hosted):

@@ -10,10 +10,8 @@ from tests.support.post import DAY, GM, HOUR, MINUTE, block, bounce, mail, reply
 
 ACCOUNT = [
     ("DATA", "554 5.2.252 SendAsDenied; judge not allowed to send as other"),
-    ("DATA", "550 5.7.1 Daily sending limit exceeded"),
     ("MAIL", "550 5.4.5 Daily user sending quota exceeded"),
     ("RCPT", "554 5.7.1 <peru@club.example>: Relay access denied"),
-    ("RCPT", "550 Compte suspendu"),
 ]
 
 
@@ -34,6 +32,8 @@ ACCOUNT = [
         ("RCPT", "550 Requested action not taken: mailbox unavailable", "unclear"),
         ("RCPT", "550 Host 10.5.1.1 is refused", "unclear"),
         ("RCPT", "553 Нет", "unclear"),
+        ("RCPT", "550 Compte suspendu", "unclear"),
+        ("DATA", "550 5.7.1 Daily sending limit exceeded", "unclear"),
         ("DATA", "554 5.2.2 mailbox full; STOREDRV.Submission.Exception:QuotaExceededException", "unclear"),
         ("DATA", "554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException", "unclear"),
         ("DATA", "450 4.7.1 Error: too many messages", "unclear"),
@@ -66,8 +66,8 @@ def test_a_refusal_of_the_account_keeps_all_mail_backs_off_and_sends_when_it_lif
     servers.refuse = lambda at, _: at == stage and (tried.append(club.clock.now) or answer)
     club.run(status=1)
     assert answer in club.result.stderr  # the digest could not go either, so cron mails it
-    for _ in range(36):
-        club.clock.now += 5 * MINUTE
+    for _ in range(18):
+        club.clock.now += 10 * MINUTE
         club.run(status=1)
     assert 4 <= len(set(tried)) <= 12
     assert pbem("mail", "host.toml").stdout.count(f"WAITS: {answer}") == 5

@@ -12,7 +12,7 @@ from tests.support.post import DAY, GM, HOUR, Post, reply, with_orders
 @pytest.fixture
 def game(club):
     """Lissa, which no dice can end in its first turns."""
-    game = club.game(scenario="lissa")
+    game = club.game("--rules-version=1", scenario="lissa")
     game.opening = club.run()
     return game
 

@@ -50,7 +50,7 @@ def test_every_field_of_an_order_is_read_back():
     ],
 )
 def test_each_way_to_steer_is_read_back(steer, words):
-    assert f"Blue, from now on: {words}; fire everything, torpedoes too, at the nearest enemy." in heard(
+    assert f"Blue, from now on: {words}; fire everything at the nearest enemy." in heard(
         {"ship": "Blue", "steer": steer}
     )
 

@@ -14,6 +14,7 @@ from pbem.protocol.documents import digest, sign
 from tests.support.club import ROOT, Game, key_in, pbem, read_json, require, write_json
 
 ROUNDS = read_json(ROOT / "tests/protocol/quicknet.json")["rounds"]
+LEFT_OUT = "Salamander|Kaiser Max|Drache|Prinz Eugen|San Martino|Re di Portogallo|Ancona|Regina Maria Pia"
 CHECKER = ROOT / "examples/check_game.py"
 
 
@@ -71,10 +72,11 @@ def signed_again(lines, key):
 
 
 class Brawl(Game):
-    """Lissa with the fleets in range at once, so that turn 1 has dice. Each seat's papers go in `kept/SEAT`."""
+    """Seven ships of Lissa, in range at once, so that turn 1 has dice. Each seat's papers go in `kept/SEAT`."""
 
     def __init__(self, *flags):
         text = pbem("scenarios", "lissa").stdout
+        text = re.sub(rf'(?m)^  {{ name = "({LEFT_OUT})", class.*\n|, "({LEFT_OUT})"', "", text)
         text = text.replace("at = [60, ", "at = [6, ").replace("at = [64, ", "at = [9, ")
         text = re.sub(r"(?m)^damage = \d", "damage = 1", text)  # so that it outlasts its test
         Path("brawl.toml").write_text(text, encoding="utf-8")

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import make_msgid
+from functools import cached_property
 from pathlib import Path
 from unittest import mock
 
@@ -73,13 +75,25 @@ class Sent:
     """A mail of the judge's."""
 
     def __init__(self, data):
-        self.data, self.message = data, message_from_bytes(data, policy=policy.default)
-        self.to, self.subject, self.id = (str(self.message[name]) for name in ("To", "Subject", "Message-ID"))
-        self.text = self.message.get_body(("plain",)).get_content()
-        self.words = " ".join(self.text.split())
-        self.files = Attachments(
-            (part.get_filename(), part.get_payload(decode=True)) for part in self.message.iter_attachments()
-        )
+        self.data, head = data, message_from_bytes(re.split(rb"\n\r?\n", data, maxsplit=1)[0], policy=policy.default)
+        self.to, self.subject, self.id = (str(head[name]) for name in ("To", "Subject", "Message-ID"))
+
+    @cached_property
+    def message(self):
+        return message_from_bytes(self.data, policy=policy.default)
+
+    @cached_property
+    def text(self):
+        return self.message.get_body(("plain",)).get_content()
+
+    @property
+    def words(self):
+        return " ".join(self.text.split())
+
+    @cached_property
+    def files(self):
+        parts = self.message.iter_attachments()
+        return Attachments((part.get_filename(), part.get_payload(decode=True)) for part in parts)
 
     @property
     def receipt(self):

@@ -1,6 +1,7 @@
 """Whole games, and what must hold after every turn of them."""
 
 import json
+import os
 import random
 from collections import Counter
 from copy import deepcopy
@@ -17,7 +18,7 @@ from tests.support.club import ROOT, Game, pbem
 from tests.support.playouts import EDITIONS, bot_files, keys_for, last, playout, referee_for
 from tests.support.wars import RULES, edition_file, scenario
 
-GAMES, BATCH = 1000, 100
+GAMES, BATCH = int(os.environ.get("PBEM_RANDOM_WARS", "150")), 50
 CAPACITY = {
     "england": 8,
     "malta": 2,

@@ -133,10 +133,13 @@ def _fire(survey: Survey, ships: Sequence[Ship], line: Fire) -> str:
 
 
 def _launches(survey: Survey, ship: Ship, line: Fire) -> bool:
-    """Whether a line that names no weapon spends her torpedoes. A torpedo run keeps them for its own target."""
+    """Whether a line that names no weapon spends her torpedoes. A torpedo run keeps them for its own target.
+
+    Version 1's receipts keep the words that release 0.1.0 gave them.
+    """
     division = survey.division_of(ship)
     steer = ship.steer or (division and division.steer) or HOLD
-    return line.mounts is None and steer.torpedo is None and bool(loaded_tubes(ship))
+    return survey.switches.fleets and line.mounts is None and steer.torpedo is None and bool(loaded_tubes(ship))
 
 
 def _targets(survey: Survey, names: Sequence[str]) -> str:
