@@ -190,7 +190,8 @@ def test_a_junk_folder_with_no_mark_is_known_by_its_name(club, servers, hosted):
     said = pbem("host", "check", "host.toml").stdout
     assert ([each for each in [*folders, "Holidays"] if each in said], hosted.status["received"]) == (folders, [])
     club.run()
-    assert [each.receipt["accepted"] for each in servers.unread("peru@club.example")] == [True] * len(folders)
+    assert {each.receipt["revision"] for each in servers.unread("peru@club.example")} == {1, 2, 3, 4, 5}
+    assert hosted.status["received"] == ["peru"]
 
 
 def test_a_folder_that_cannot_be_opened_is_named_and_no_turn_closes(club, servers, hosted):

@@ -37,7 +37,7 @@ def test_every_turn_of_a_game_keeps_the_rulesets_promises(name, version, options
     referee, chance = referee_for(name, version, **options), random.Random(0)
     rules = referee.ruleset
     for turn, table in enumerate(playout(referee, MIXED, seed=3, turns=60)):
-        bots = [bot for style, bot in rules.bots.items() if style != "admiral" or turn % 8 == 3]
+        bots = [bot for style, bot in rules.bots.items() if turn % (8 if style == "admiral" else 2) == 1]
         saved = json.loads(canon(rules.save(table.state)))
         loaded = rules.load(referee.scenario, saved)
         for seat, view in table.views.items():

@@ -67,8 +67,12 @@ service anvil {{
     mode = 0
   }}
 }}
+service imap {{
+  service_count = 0
+}}
 service imap-login {{
   chroot =
+  service_count = 0
   inet_listener imap {{
     port = {starttls}
   }}
