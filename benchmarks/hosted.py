@@ -18,7 +18,7 @@ from pbem.errors import Refusal
 from pbem.player.key_files import write_key_pair
 from tools import releases
 
-GAMES = {"angamos": 4, "tsushima": 2, "war-at-sea": 2}
+GAMES = {"angamos": 12, "tsushima": 2, "war-at-sea": 2}
 SEATS = {"angamos": ("peru", "chile"), "tsushima": ("russia", "japan"), "war-at-sea": ("allies", "axis")}
 MOST_KILOBYTES = 450
 HOST = 'address = "judge@club.example"\ngames = "games"\nbackups = "backups"\n'

@@ -32,9 +32,7 @@ def copied(document: Document) -> Document:
 
 def _check(value: object, depth: int) -> None:
     if isinstance(value, dict):
-        for key in value:
-            if not (isinstance(key, str) and key.isascii()):
-                raise Malformed(f"the key {str(key)[:80]!r} is not ASCII text")
+        _check_keys(value)
         _check_items(value.values(), depth)
     elif isinstance(value, list):
         _check_items(value, depth)
@@ -45,15 +43,28 @@ def _check(value: object, depth: int) -> None:
         raise Malformed(f"{value!r} has no canonical form: numbers must be whole")
 
 
+def _check_keys(keys: Iterable[Any]) -> None:
+    try:
+        if "".join(keys).isascii():
+            return
+    except TypeError:
+        pass
+    key = next(key for key in keys if not (isinstance(key, str) and key.isascii()))
+    raise Malformed(f"the key {str(key)[:80]!r} is not ASCII text")
+
+
 def _check_items(items: Iterable[Any], depth: int) -> None:
     """The common valid items are passed inline, for speed."""
     if depth > MAX_DEPTH:
         raise too_deep()
     for item in items:
         kind = type(item)
-        if kind is str or (kind is int and 0 <= item < 2**30) or item is None or kind is bool:
+        if kind is str or (kind is int and -(2**29) < item < 2**29) or item is None or kind is bool:
             continue
         if kind is list:
             _check_items(item, depth + 1)
+        elif kind is dict:
+            _check_keys(item)
+            _check_items(item.values(), depth + 1)
         else:
             _check(item, depth + 1)

@@ -59,12 +59,13 @@ def write_secret(path: Path, data: bytes) -> None:
 
 def write_whole(path: Path, chunks: Iterable[bytes], *, private: bool = False) -> None:
     """Replaces the file in one step, so that a crash leaves the old one or the new one."""
-    if path.exists() and not path.is_file():
-        with path.open("wb") as device:  # such as /dev/stdout, which must not be renamed over
-            device.writelines(chunks)
-        return
-    _refuse_to_replace_secrets(path)
-    path = path.resolve()
+    if os.path.lexists(path):
+        if path.exists() and not path.is_file():
+            with path.open("wb") as device:  # such as /dev/stdout, which must not be renamed over
+                device.writelines(chunks)
+            return
+        _refuse_to_replace_secrets(path)
+        path = path.resolve()
     draft = scratch_beside(path)
     try:
         _create(draft, chunks, private=private)
@@ -149,8 +150,9 @@ def cause_of(fault: OSError) -> str:
 def _create(path: Path, chunks: Iterable[bytes], *, private: bool) -> None:
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
         file.writelines(chunks)
-        file.flush()
-        os.fsync(file.fileno())
+        if file.tell():
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def _refuse_to_replace_secrets(path: Path) -> None:
