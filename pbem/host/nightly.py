@@ -147,7 +147,8 @@ class _HostRun:
                     due.append(entry)
                 else:
                     self._alerts += entry.alerts
-            for entry, result in zip(due, parallel_map(partial(run_game, run), due, jobs), strict=True):
+            work = partial(run_game, run, opened=ledger if 1 in (jobs, len(due)) else None)
+            for entry, result in zip(due, parallel_map(work, due, jobs), strict=True):
                 for line in result.log:
                     self._log(line)
                 self._alerts += result.alerts

@@ -1,7 +1,7 @@
 """One game's share of a run. Games are run in parallel, and a fault in one stops no other."""
 
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 
 from pbem.errors import Refusal
@@ -42,10 +42,14 @@ class GameResult:
     """The ongoing ones."""
 
 
-def run_game(run: Run, entry: IndexEntry) -> GameResult:
+def run_game(run: Run, entry: IndexEntry, opened: Ledger | None = None) -> GameResult:
+    """`opened` is the run's ledger, unless this is another process."""
     folder, result = run.host.games / entry.name, GameResult()
     try:
-        with closing(Ledger(run.ledger)) as ledger, open_game(folder, "rehearse" if run.dry else "write") as game:
+        with (
+            nullcontext(opened) if opened else closing(Ledger(run.ledger)) as ledger,
+            open_game(folder, "rehearse" if run.dry else "write") as game,
+        ):
             with game.store.reading():
                 logged = game.store.head()["time"]
             if logged > run.latest:

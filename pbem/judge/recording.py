@@ -72,7 +72,7 @@ def reissue_reports(game: Game, turn: int, host_fields: Document | None = None) 
         contents[seat] = new = old | (host_fields or {})
         if new.get("deadline") != old.get("deadline"):
             new["deadline_number"] = old.get("deadline_number", 0) + 1
-    _sign_reports(game, turn, contents)
+    _sign_reports(game, turn, contents, old.get("rewinds"))
 
 
 def announce_reports(op: Operation) -> None:
@@ -83,14 +83,16 @@ def announce_reports(op: Operation) -> None:
         op.record(GameEnded(outcome.winners, outcome.reason, head))
 
 
-def _sign_reports(game: Game, turn: int, contents: Mapping[str, Document]) -> None:
-    """Each report carries as much of the log as it needs to be verified alone."""
+def _sign_reports(
+    game: Game, turn: int, contents: Mapping[str, Document], rewinds: list[Document] | None = None
+) -> None:
+    """Each report carries as much of the log as it needs to be verified alone. `rewinds` are found if not given."""
     store = game.store
     recent = store.entries_after(turn - 1)
     log = [game.genesis_entry, *(entry for entry in store.seat_entries() if entry not in recent), *recent]
     shared = {
         "log": log,
-        "rewinds": _rewinds_before(game, turn),
+        "rewinds": _rewinds_before(game, turn) if rewinds is None else rewinds,
         "resigned": game.resigned_by(turn),
         "renderer": renderer_of(game.genesis.rules_id),
     }

@@ -34,7 +34,8 @@ class RenderedReports:
             document = store.report(turn, seat)
         if len(cached) == MAX_CACHED_REPORTS:
             del cached[next(iter(cached))]
-        cached[key] = Pages(open_report(document, own=True), self._game.resigned_by(turn))
+        resigned = () if "resigned" in document else self._game.resigned_by(turn)
+        cached[key] = Pages(open_report(document, own=True), resigned)
         return cached[key]
 
 
