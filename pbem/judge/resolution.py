@@ -1,6 +1,6 @@
 """The operations that close and resolve a turn. Without the beacon they are one transaction; with it, two."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from pbem.errors import Refusal
 from pbem.judge.events import GameEvent, TurnClosed, TurnResolved
@@ -90,7 +90,7 @@ def _resolve(op: Operation, close: Close, signature: str | None) -> None:
     files = {seat: game.store.orders(named) for seat, named in close.digests.items() if named}
     chains = game.vault.chains_at(close.index)
     dice = turn_dice(chains.open.seed(turn), chains.sealed.seed(turn), game.id, close, signature)
-    table = game.referee.play(_table_after(game, turn - 1), files, dice)
+    table = game.referee.play(_table_after(game, turn - 1, files.keys()), files, dice)
     record_turn(op, "turn", turn, table, beacon=signature)
     if game.vault.chains[-1] is not chains and table.outcome is None:  # a handover came while the turn was closed
         seat_house_again(op)
@@ -99,7 +99,8 @@ def _resolve(op: Operation, close: Close, signature: str | None) -> None:
     announce_reports(op)
 
 
-def _table_after(game: Game, turn: int) -> Table:
-    reports = {seat: game.store.report(turn, seat) for seat in game.genesis.seats}
+def _table_after(game: Game, turn: int, ordered: Collection[str]) -> Table:
+    """Only a seat that has given no orders needs its view, for its defaults."""
+    reports = {seat: game.store.report(turn, seat) for seat in game.genesis.seats if seat not in ordered}
     views, press = ({seat: report[part] for seat, report in reports.items()} for part in ("view", "press"))
     return game.referee.load(game.store.snapshot(turn), views, press)

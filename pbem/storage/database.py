@@ -134,6 +134,7 @@ class Database:
             disk.write_secret(scratch, b"")
             with self._explained(path), closing(self._connect()) as source, closing(sqlite3.connect(scratch)) as copy:
                 copy.execute(_FULL_FSYNC)
+                copy.execute("PRAGMA journal_mode = OFF")  # a copy that fails is thrown away whole
                 _copy(source, copy)
             scratch.replace(path)
         finally:

@@ -65,7 +65,7 @@ def action_frame(survey: Survey, timeline: Timeline) -> Frame:
     # A knot is a cable in a turn: the next turn's run shows too, whichever way it goes.
     least = NARROWEST + 2 * CABLE * max((ship.speed for ship in survey.fleet if ship.on_map), default=0)
     ships = len(timeline.end)  # a crowd needs more room for its names
-    shape = (0.85, 1.1) if ships > 8 else (0.7, 1.1) if ships > 4 else (0.55, 0.65)
+    shape = (0.85, 1.1) if ships > 8 else (0.7, 1.1) if ships > 4 else (0.5, 0.6)
     return Frame.around(points or corners(survey), least, 1.34, shape)
 
 
