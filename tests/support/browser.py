@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.club import require
 
@@ -93,7 +93,13 @@ class Tab:
     def open(self, address):
         address = address.resolve().as_uri() if isinstance(address, Path) else address
         self._opened.add(address.partition("#")[0])
-        self.page.goto(address)
+        try:
+            self.page.goto(address)
+        except Error as fault:  # the page that was open saw a new turn at that instant, and went to it
+            if "ERR_ABORTED" not in fault.message and "interrupted by another navigation" not in fault.message:
+                raise
+            self.page.wait_for_load_state()
+            self.page.goto(address)
         return self
 
     def touch_or_click(self, target, **where):
