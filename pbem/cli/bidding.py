@@ -32,9 +32,10 @@ def bid(
     from pbem.mail.incoming import documents_in_file
     from pbem.mail.mime import MAX_MAIL_BYTES
     from pbem.player.key_files import name_of_key
-    from pbem.protocol.bids import in_points, read_points, sign_bid
+    from pbem.protocol.bids import read_points, sign_bid
     from pbem.protocol.documents import AUCTION
     from pbem.protocol.keys import PublicKey
+    from pbem.protocol.points import in_points
 
     if accept == (points is not None) or (accept and side):
         raise click.UsageError("Give either --accept, or --points with a side.")

@@ -107,8 +107,8 @@ def read_scenario(name: str, options: Iterable[tuple[str, str]], rules_version: 
 
 
 def _warn_of_half_points(referee: "Referee", typed: Iterable[str]) -> None:
+    from pbem.protocol.points import in_points
     from pbem.reading.names import find_name
-    from pbem.rules.halves import in_points
 
     for option in referee.ruleset.options:
         if option.in_points and find_name(option.name, typed) and (n := int(referee.scenario["options"][option.name])):

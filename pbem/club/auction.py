@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pbem.errors import Refusal
-from pbem.protocol.bids import MAX_HALF_POINTS, in_points
+from pbem.protocol.bids import MAX_HALF_POINTS
 from pbem.protocol.canon import Document
 from pbem.protocol.documents import AUCTION
 from pbem.protocol.membership import from_the_club
+from pbem.protocol.points import in_points
 from pbem.protocol.records import Count, KeyText, Record
 from pbem.reading.names import find_name
 from pbem.reading.shapes import shaped

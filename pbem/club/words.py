@@ -8,7 +8,7 @@ from pbem.club.competition import Competition, Fixture
 from pbem.club.entries import Decision, EventRules, Ruled
 from pbem.host.deadlines.schedule import Schedule
 from pbem.host.deadlines.terms import terms_of
-from pbem.protocol.bids import in_points
+from pbem.protocol.points import in_points
 from pbem.reports.presenters import TEMPLATES
 from pbem.reports.words import Words
 

@@ -12,10 +12,6 @@ MAX_HALF_POINTS = 100
 _NAMED = ("club", "event", "round", "table", "member", "after")
 
 
-def in_points(half_points: int) -> str:
-    return f"{half_points // 2}{'.5' if half_points % 2 else ''}"
-
-
 def read_points(typed: str) -> int:
     """In halves."""
     found = re.fullmatch(r"\+?([0-9]{0,3})(?:[.,]0{1,2}|([.,]50?| ?\u00bd| 1/2))?", typed.strip())

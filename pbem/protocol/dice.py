@@ -26,10 +26,6 @@ class Dice(Protocol):
     def roll(self, stream: Stream, label: str, count: int) -> list[int]: ...
 
 
-def labelled_dice(key: bytes, label: str, count: int) -> list[int]:
-    return _rolled(_keyed(key), label, count)
-
-
 def _keyed(key: bytes) -> HMAC:
     """Keying takes twice as long as hashing a label, so a stream is keyed once and copied for each group."""
     return HMAC(key, SHA256())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from pbem.protocol.points import in_points
 from pbem.rules.interface import Option
 
 _POINTS = re.compile(r"([+-]?)([0-9]{0,9})(?:(½|[.,]50*)|[.,]0*)?")
@@ -14,10 +15,6 @@ def half_points(typed: str) -> int | None:
     if not found or not (found[2] or found[3]):
         return None
     return (2 * int(found[2] or 0) + bool(found[3])) * (-1 if found[1] == "-" else 1)
-
-
-def in_points(halves: int) -> str:
-    return f"{'-' * (halves < 0)}{abs(halves) // 2}{'.5' * (halves % 2)}"
 
 
 def as_shown(options: Iterable[Option], chosen: Mapping[str, str]) -> dict[str, str]:

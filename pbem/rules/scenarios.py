@@ -7,11 +7,12 @@ from contextlib import suppress
 
 from pbem.errors import OverLimit, Problem, Refusal, Rejected, error
 from pbem.protocol.canon import Document
+from pbem.protocol.points import in_points
 from pbem.reading import toml_text
 from pbem.reading.names import find_name, nearest_names
 from pbem.reading.shapes import MAX_PROBLEMS, respelt, unquoted
 from pbem.reading.toml_lines import with_lines
-from pbem.rules.halves import half_points, in_points
+from pbem.rules.halves import half_points
 from pbem.rules.interface import AnyRuleset, Option, Scenario
 from pbem.rules.registry import find_ruleset, ruleset_names, versions_of
 

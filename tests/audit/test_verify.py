@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.audit.luck import Luck
-from pbem.protocol.dice import labelled_dice
+from pbem.protocol.dice import OpenDice
 from pbem.protocol.seeds import dice_key
 from tests.support.checks import HONEST, Brawl, places, verdict_of, verdict_on, with_one_change
 from tests.support.club import Game, pbem, read_json, write_json
@@ -225,7 +225,7 @@ def test_the_revealed_open_seed_predicts_no_sealed_die():
     rolls = [roll for report in reports for event in report["view"]["events"] for roll in event.get("rolls", ())]
     foreseen = {
         stream: [
-            roll["dice"] == labelled_dice(key, roll["label"], len(roll["dice"]))
+            roll["dice"] == OpenDice(key).roll("open", roll["label"], len(roll["dice"]))
             for roll in rolls
             if roll["stream"] == stream
         ]

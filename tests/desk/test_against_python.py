@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from pbem.protocol.canon import canon
-from pbem.protocol.dice import labelled_dice
+from pbem.protocol.dice import OpenDice
 from pbem.protocol.documents import sign
 from pbem.protocol.keys import PrivateKey, PublicKey
 from pbem.reading.shapes import shaped
@@ -35,7 +35,7 @@ def test_canonical_json_dice_and_signatures_are_pythons(script):
     assert script("(value) => canon(value)", [[awkward]]) == [canon(awkward).decode()]
     key = bytes(range(32))
     rolls = script("(key, ...more) => labelledDice(fromHex(key), ...more)", [[key.hex(), "round/1/ы", 3000]])
-    assert rolls == [labelled_dice(key, "round/1/ы", 3000)]
+    assert rolls == [OpenDice(key).roll("open", "round/1/ы", 3000)]
     paper = {"format": "pbem-orders/1", "orders": awkward}
     signed = script("async (seed, paper) => signed(paper, await keyFromSeed(fromHex(seed)))", [[key.hex(), paper]])
     assert signed == [sign(paper, PrivateKey.from_private_bytes(key))]

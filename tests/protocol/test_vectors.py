@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pbem.protocol import documents, seeds
-from pbem.protocol.dice import TurnDice, labelled_dice
+from pbem.protocol.dice import OpenDice, TurnDice
 from pbem.protocol.keys import PublicKey
 from tests.support.club import read_json
 
@@ -36,7 +36,7 @@ def test_the_dice_key(name):
 
 @pytest.mark.parametrize("case", VECTORS["dice"], ids=lambda case: case["label"])
 def test_labelled_dice(case):
-    dice = labelled_dice(bytes.fromhex(VECTORS["dice_key"]["key"]), case["label"], len(case["dice"]))
+    dice = OpenDice(bytes.fromhex(VECTORS["dice_key"]["key"])).roll("open", case["label"], len(case["dice"]))
     assert "".join(map(str, dice)) == case["dice"]
 
 

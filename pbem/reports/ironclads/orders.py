@@ -13,7 +13,7 @@ from pbem.rules.ironclads.fleet_orders import FleetSteer
 from pbem.rules.ironclads.formation import HOLD
 from pbem.rules.ironclads.orders import GUNS, NEAREST, TORPEDOES, Fire
 from pbem.rules.ironclads.ship import Ship
-from pbem.rules.ironclads.signals import fitted_fire
+from pbem.rules.ironclads.signals import fitted_fire, steer_of
 from pbem.rules.ironclads.tactics import launching_range, loaded_tubes
 
 
@@ -67,7 +67,7 @@ def _helm(survey: Survey, ship: Ship) -> str:
     if ship.circling and survey.switches.circles_last and not ship.ending_circle:
         return say("orders", "keep_circling")
     if division is None or len(division.ships) == 1:
-        return _steer(survey, [ship], ship.steer or (division and division.steer) or HOLD)
+        return _steer(survey, [ship], steer_of(ship, survey.divisions) or HOLD)
     line = survey.line_of(division)
     if line and line[0] is ship:
         return say("orders", "lead", steer=_steer(survey, line, ship.steer or division.steer or HOLD))
@@ -137,8 +137,7 @@ def _launches(survey: Survey, ship: Ship, line: Fire) -> bool:
 
     Version 1's receipts keep the words that release 0.1.0 gave them.
     """
-    division = survey.division_of(ship)
-    steer = ship.steer or (division and division.steer) or HOLD
+    steer = steer_of(ship, survey.divisions) or HOLD
     return survey.switches.fleets and line.mounts is None and steer.torpedo is None and bool(loaded_tubes(ship))
 
 
