@@ -74,7 +74,7 @@ def handle_requests(club: Club, run: Run, ledger: Ledger, log: Callable[[str], N
             if club.store.allows(f"read/{request.key}", 1, REMEMBERED, run.now):
                 outcome = _handle(club, run, request, member)
                 log(f"the club: {outcome}")
-        ledger.inbox.remove(request, outcome)
+        ledger.inbox.remove(request.key, outcome)
 
 
 def _handle(club: Club, run: Run, request: Request, member: Member | None) -> str:

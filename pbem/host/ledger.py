@@ -24,8 +24,9 @@ class Ledger(Database):
             Database(scratch, LEDGER_SCHEMA, new=True).close()
             scratch.rename(path)
         super().__init__(path, LEDGER_SCHEMA)
-        self.run("PRAGMA secure_delete = FAST")  # the pages of a sent mail leave the file, so wiping them is waste
-        self.run("PRAGMA journal_mode = TRUNCATE")  # a run commits often, and this spares a new file each time
+        with self._explained():
+            self.run("PRAGMA secure_delete = FAST")  # the pages of a sent mail leave the file, so wiping them is waste
+            self.run("PRAGMA journal_mode = TRUNCATE")  # a run commits often, and this spares a new file each time
         self.inbox, self.outbox, self.alerts = Inbox(self), Outbox(self), AlertLog(self)
         self.index, self.progress = GameIndex(self), ProgressLog(self)
         self.journal, self.unread = Journal(self), UnreadLog(self)

@@ -3,6 +3,7 @@
 import time
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
+from itertools import islice, takewhile
 
 from pbem.errors import Refusal
 from pbem.host import relay
@@ -33,6 +34,9 @@ from pbem.judge.stopping import impose_stop
 from pbem.judge.stops import PARKED, Stop, current_stop
 from pbem.protocol import beacon
 from pbem.storage.database import StoreError
+
+REQUESTS_A_COMMIT = 20
+"""A commit costs as much as a request, but the game is locked until it is made."""
 
 
 @dataclass(slots=True)
@@ -156,25 +160,42 @@ class _GameRun:
         game, ledger, any_handled = self._game, self._ledger, False
         with game.store.reading():
             tokens = {seat: holder.token for seat, holder in game.store.roster.holders().items()}
-        for request in ledger.inbox.for_game(game.id, tokens.values()):
-            _ = game.ruleset  # if it is missing, the game fails here and the request is kept
-            if in_time_only and self._is_late(request):
-                break
-            outcome: str | None = "deal with it, in a run that was cut off"
-            try:
-                with game.store.writing():
-                    if game.store.first_time(f"read/{request.key}"):
-                        self._log(outcome := RequestHandler(game, self._run, request).handle())
-            except (StoreError, OSError):
-                raise
-            except Exception as fault:  # noqa: BLE001 - one bad mail must not block the rest
-                token = tokens.get(str((request.document or {}).get("seat")), request.token)
-                about = (request.place, cause_of(fault), request.sender, token, self._run.latest)
-                record_failure(ledger, UnreadMail(request.key, "failed", *about))
-                outcome = None
-            ledger.inbox.remove(request, outcome)
+        requests = ledger.inbox.for_game(game.id, tokens.values())
+        if in_time_only:
+            requests = takewhile(lambda request: not self._is_late(request), requests)
+        while True:
+            with game.store.writing():
+                handled = {each.key: self._handle(each, tokens) for each in islice(requests, REQUESTS_A_COMMIT)}
+            if not handled:
+                return any_handled
+            with ledger.writing():
+                for key, outcome in handled.items():
+                    self._settle(key, outcome)
             any_handled = True
-        return any_handled
+
+    def _handle(self, request: Request, tokens: dict[str, str]) -> str | UnreadMail | None:
+        """What was done, or what went wrong; None if an earlier run has dealt with it."""
+        game = self._game
+        _ = game.ruleset  # if it is missing, the game fails here and the request is kept
+        try:
+            with game.store.writing(), game.store.savepoint():
+                is_new = game.store.first_time(f"read/{request.key}")
+                return RequestHandler(game, self._run, request).handle() if is_new else None
+        except (StoreError, OSError):
+            raise
+        except Exception as fault:  # noqa: BLE001 - one bad mail must not block the rest
+            token = tokens.get(str((request.document or {}).get("seat")), request.token)
+            about = (request.place, cause_of(fault), request.sender, token, self._run.latest)
+            return UnreadMail(request.key, "failed", *about)
+
+    def _settle(self, key: str, outcome: str | UnreadMail | None) -> None:
+        if isinstance(outcome, UnreadMail):
+            record_failure(self._ledger, outcome)
+            self._ledger.inbox.remove(key, None)
+            return
+        if outcome:
+            self._log(outcome)
+        self._ledger.inbox.remove(key, outcome or "deal with it, in a run that was cut off")
 
     def _is_late(self, request: Request) -> bool:
         """A run only ever moves a deadline later, so mail that meets the last one that it saw is in time."""

@@ -72,7 +72,8 @@ def reissue_reports(game: Game, turn: int, host_fields: Document | None = None) 
         contents[seat] = new = old | (host_fields or {})
         if new.get("deadline") != old.get("deadline"):
             new["deadline_number"] = old.get("deadline_number", 0) + 1
-    _sign_reports(game, turn, contents, old.get("rewinds"))
+    any_report = next(iter(contents.values()))
+    _sign_reports(game, turn, contents, any_report.get("rewinds"))
 
 
 def announce_reports(op: Operation) -> None:

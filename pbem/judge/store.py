@@ -27,6 +27,11 @@ class Store(Database):
         if value != self.state(key):
             self.run("INSERT OR REPLACE INTO state VALUES (?, ?)", key, pack(value))
 
+    def set_folded_state(self, key: str, value: Document) -> None:
+        """For a record that follows from the events up to its `last_event`. That moving alone is not worth a write."""
+        if value != self.state(key, {}) | {"last_event": value["last_event"]}:
+            self.set_state(key, value)
+
     def auditors(self) -> list[str]:
         """Their addresses."""
         return list(self.document("SELECT document FROM state WHERE key = 'auditors'"))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from pbem.errors import Refusal
@@ -43,6 +43,8 @@ class Schema:
     """In order: the first turns version 1 into version 2. A step changes the tables and the blobs in them."""
     remedy: str
     """What to do about a damaged file."""
+    vacuum: Literal["FULL", "INCREMENTAL"] = "FULL"
+    """Whether a new file gives back its free pages at every commit, or only at `shrink()`."""
 
     @property
     def version(self) -> int:
@@ -70,7 +72,8 @@ class Database:
                 if new:
                     marks = f"PRAGMA application_id = {int.from_bytes(schema.application_id)};"
                     marks += f"PRAGMA user_version = {schema.version};"
-                    self._db.executescript(f"PRAGMA auto_vacuum = FULL; BEGIN; {marks} {schema.tables} COMMIT;")
+                    self._db.execute(f"PRAGMA auto_vacuum = {schema.vacuum}")
+                    self._db.executescript(f"BEGIN; {marks} {schema.tables} COMMIT;")
             with self.reading():
                 self.is_outdated = self._stored_version() < schema.version
                 if path.stat().st_size < self.size:
@@ -139,6 +142,11 @@ class Database:
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
+
+    def shrink(self) -> None:
+        """Call it outside any transaction."""
+        with self._explained():
+            self._db.executescript("PRAGMA incremental_vacuum")  # `execute` would free one page and stop
 
     @property
     def size(self) -> int:

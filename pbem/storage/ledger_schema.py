@@ -66,7 +66,14 @@ def _to_2(db: Database) -> None:
             WHERE kind = 'receipt' AND NOT capped AND asked IS NULL ORDER BY outbox.rowid;
         DELETE FROM marks WHERE key LIKE 'told/%';
         INSERT INTO marks VALUES ('nested games', 'hold');
+        PRAGMA auto_vacuum = INCREMENTAL;
     """)
 
 
-LEDGER_SCHEMA = Schema(b"pbmh", _SINCE_1 + _SINCE_2, [_to_2], "move it away, and the next run starts a new one")
+LEDGER_SCHEMA = Schema(
+    b"pbmh",
+    _SINCE_1 + _SINCE_2,
+    [_to_2],
+    "move it away, and the next run starts a new one",
+    vacuum="INCREMENTAL",  # or each mail that goes would move those behind it in the file
+)

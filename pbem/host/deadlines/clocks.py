@@ -52,7 +52,7 @@ class SeatClocks:
         return clocks
 
     def save(self, game: Game) -> None:
-        game.store.set_state("clocks", vars(self))
+        game.store.set_folded_state("clocks", vars(self))
 
     def total(self, seat: str) -> int:
         return self.used.get(seat, 0) + self.spent.get(seat, 0)

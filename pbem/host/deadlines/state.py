@@ -74,7 +74,7 @@ class DeadlineState:
         return state
 
     def save(self, game: Game) -> None:
-        game.store.set_state("deadline", vars(self))
+        game.store.set_folded_state("deadline", vars(self))
 
     def publish(self, game: Game) -> None:
         """Saves, and signs the last reports again with this deadline, time zone and address."""

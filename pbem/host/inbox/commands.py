@@ -23,20 +23,27 @@ _SIGNATURE_OR_FORWARD = re.compile(r"(?mi)^(?:-- ?|-{2,20} ?(?:forwarded|origina
 
 
 def own_text(mail: Mail) -> str:
-    """Without what he quotes, and without his signature."""
-    return _without_signature(next(filter(str.strip, mail.written), ""))
+    """Without what he quotes or forwards, and without his signature."""
+    return _without_attribution(_above_signature(_first_text(mail)))
 
 
 def own_words(mail: Mail) -> str:
     """As `own_text`, and also without any file that he has pasted, as an armoured block or as JSON."""
-    text = without_blocks(next(filter(str.strip, mail.written), ""))
-    before, _, rest = _SIGNATURE_OR_FORWARD.split(text, maxsplit=1)[0].partition("{")
+    before, _, rest = _above_signature(without_blocks(_first_text(mail))).partition("{")
     _, brace, after = rest.rpartition("}")
-    return _without_signature(before + after if brace else before)
+    return _without_attribution(before + after if brace else before)
 
 
-def _without_signature(text: str) -> str:
-    return _ATTRIBUTION.sub("", re.split(r"(?m)^-- ?$", text.lstrip()[:MAX_TEXT], maxsplit=1)[0]).strip()
+def _first_text(mail: Mail) -> str:
+    return next(filter(str.strip, mail.written), "")
+
+
+def _above_signature(text: str) -> str:
+    return _SIGNATURE_OR_FORWARD.split(text, maxsplit=1)[0]
+
+
+def _without_attribution(text: str) -> str:
+    return _ATTRIBUTION.sub("", text.lstrip()[:MAX_TEXT]).strip()
 
 
 def commands_in(text: str) -> list[str]:

@@ -85,11 +85,11 @@ class Inbox:
     def all(self) -> Iterator[Request]:
         return self._requests("1")
 
-    def remove(self, request: Request, outcome: str | None) -> None:
+    def remove(self, key: str, outcome: str | None) -> None:
         with self._db.writing():
             if outcome:
-                Journal(self._db).set_outcome(request.key, outcome)
-            self._db.run("DELETE FROM inbox WHERE key = ?", request.key)
+                Journal(self._db).set_outcome(key, outcome)
+            self._db.run("DELETE FROM inbox WHERE key = ?", key)
 
     def _requests(self, condition: str, *values: object) -> Iterator[Request]:
         """Loaded one at a time, and with no transaction held while the caller works."""

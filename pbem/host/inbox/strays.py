@@ -52,4 +52,4 @@ def _refuse(run: Run, ledger: Ledger, request: Request, cause: str) -> None:
         compose = partial(plain_letter, run.host, kind, **request.refusal_facts(cause))
         mail = QueuedMail(name, request.sender, kind, capped=True, asked=request.arrived)
         enqueue(run, ledger, mail, compose, request.message_id)
-    ledger.inbox.remove(request, request.refusal_outcome(cause))
+    ledger.inbox.remove(request.key, request.refusal_outcome(cause))

@@ -49,8 +49,9 @@ def enqueue_pending(game: Game, run: Run, ledger: Ledger) -> None:
         finally:  # in one commit, and even if a later mail cannot be composed
             with ledger.writing():
                 record_progress(game, ledger, head, status.turn, last_event)
-                for composed in ready:
-                    _add(run, ledger, composed)
+                for queued, data in filter(None, ready):
+                    if not is_over_limit(ledger.outbox, queued, run.now):  # the mail before it may have reached it
+                        ledger.outbox.add(queued, data, run.now)
         mark_as_read(game, last_event)
 
 
@@ -58,12 +59,7 @@ def enqueue(
     run: Run, ledger: Ledger, mail: QueuedMail, compose: Callable[[], Letter], answers: str | None = None
 ) -> None:
     """Composes and queues one mail, unless it is over a rate limit. `answers` is the Message-ID that it replies to."""
-    _add(run, ledger, _compose(run, ledger, mail, compose, answers))
-
-
-def _add(run: Run, ledger: Ledger, composed: _Composed | None) -> None:
-    """Mail that was composed with it may have used up its limit."""
-    if composed and not is_over_limit(ledger.outbox, composed[0], run.now):
+    if composed := _compose(run, ledger, mail, compose, answers):
         ledger.outbox.add(*composed, run.now)
 
 

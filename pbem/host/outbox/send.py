@@ -31,7 +31,8 @@ _OF_THE_MAIL, _OF_THE_ACCOUNT = ("content", "size"), ("account", "unclear")
 def send(run: Run, ledger: Ledger, mails: list[QueuedMail], log: Callable[[str], None]) -> list[Alert]:
     """Tries those that are due, and returns an alert for whatever keeps any of them waiting."""
     sender = _Sender(run, ledger, log)
-    due = sender.due_among(mails)
+    with ledger.writing():
+        due = sender.due_among(mails)
     if run.dry:
         for mail in due:
             log(f"would send {mail}")
@@ -45,7 +46,9 @@ def send(run: Run, ledger: Ledger, mails: list[QueuedMail], log: Callable[[str],
             text = f"Mail cannot be sent. It is kept, and every run tries again: {fault}"
             return [Alert("host/send", text, HOUR if _has_sent_lately(ledger, run.now) else 0, failure=True)]
         ledger.remember("sent", str(run.now - run.now % HOUR))  # so that most runs need not write it
-    return list({alert.key: alert for alert in sender.alerts(mails[::-1])}.values())
+        ledger.shrink()
+    with ledger.reading():
+        return list({alert.key: alert for alert in sender.alerts(mails[::-1])}.values())
 
 
 def record_bounce(ledger: Ledger, mail: QueuedMail, cause: str, now: int) -> None:

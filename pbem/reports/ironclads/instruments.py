@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 from math import cos, sin, sqrt, tau
 from typing import NamedTuple
@@ -67,23 +68,20 @@ def arcs(built: Iterable[Mount], working: Iterable[Mount], enemy: int | None) ->
     )
 
 
-def _guns_bearing(mounts: Iterable[Mount]) -> list[int]:
+def _guns_bearing(mounts: Iterable[Mount]) -> tuple[int, ...]:
     """For each point clockwise from the bow."""
-    barrels, alike = Counter[object](), {}
+    barrels, guns = Counter[frozenset[int]](), [0] * POINTS
     for mount in mounts:
         if not mount.weapon.torpedo:
-            barrels[mount.side, mount.arc] += mount.barrels
-            alike[mount.side, mount.arc] = mount
-    guns = [0] * POINTS
-    for key, mount in alike.items():
-        first, last = mount.arc
-        for bearing in {side * off % POINTS for off in range(first, last + 1) for side in (1, -1)}:
-            if mount.bears(bearing if bearing <= ASTERN else bearing - POINTS):
-                guns[bearing] += barrels[key]
-    return guns
+            barrels[mount.bearings] += mount.barrels
+    for bearings, count in barrels.items():
+        for point in {bearing % POINTS for bearing in bearings}:
+            guns[point] += count
+    return tuple(guns)
 
 
-def _outline(guns: list[int], most: int) -> str:
+@lru_cache(maxsize=256)
+def _outline(guns: tuple[int, ...], most: int) -> str:
     path, start = "", -0.5
     for count, points in groupby(guns):
         end, radius = start + len(list(points)), round(RADIUS * sqrt(count / most))
