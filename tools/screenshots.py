@@ -1,4 +1,4 @@
-"""Plays two games between bots, and takes the README's screenshots of their reports in Chromium.
+"""Plays two games against bots, and takes the README's screenshots of their reports in Chromium.
 
     python -m tools.screenshots [FOLDER]
 
@@ -22,6 +22,13 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 LAPTOP = {"viewport": {"width": 1140, "height": 1010}}
 PHONE = {"viewport": {"width": 380, "height": 760}, "device_scale_factor": 1.5, "is_mobile": True, "has_touch": True}
+TOGO = {
+    "divisions": [
+        {"ships": ["Mikasa", "Shikishima", "Asahi", "Asama"], "steer": {"close": "nearest", "range": 30, "speed": 15}},
+        {"ships": ["Oboro", "Ikazuchi", "Inazuma"], "steer": {"follow": "Asama", "keep_away": 25}},
+    ]
+}
+"""Orders as a person gives them. A bot's fire plans would fill the ships' cards."""
 
 
 def find_chromium() -> str:
@@ -31,12 +38,14 @@ def find_chromium() -> str:
     sys.exit(f"{named or 'Chromium'} was not found: install it, or set PBEM_CHROMIUM to the path of the program")
 
 
-def play(scenario: str, seat: str, turns: int) -> list[Path]:
-    """The reports that ask the seat for orders. The game is kept in the working directory."""
+def play(scenario: str, seat: str, turns: int, opening: dict | None = None) -> list[Path]:
+    """The reports that ask the seat for orders. It lets its `opening` orders stand, or else a bot plays it too."""
     game, reports = Game(scenario=scenario, folder=scenario), []
     while (status := game.status)["turn"] < turns and status["outcome"] is None:
         if seat in status["awaiting"]:
             reports.append(game.report(seat, suffix=".html").resolve())
+            if opening:
+                game.submit(game.signed(seat, orders={} if status["turn"] else opening))
         game.play_turn()
     return reports
 
@@ -61,7 +70,7 @@ def main() -> None:
     images.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         with contextlib.chdir(scratch):
-            battle, war = play("tsushima", "japan", turns=7), play("war-at-sea-2e", "axis", turns=15)
+            battle, war = play("tsushima", "japan", turns=7, opening=TOGO), play("war-at-sea-2e", "axis", turns=15)
         hottest = max(battle, key=lambda report: len(view_of(report)["events"]))
         browser = playwright.chromium.launch(executable_path=chromium)
         report = opened(browser, hottest, LAPTOP)
