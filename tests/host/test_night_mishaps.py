@@ -163,6 +163,32 @@ def test_a_poisonous_mail_stops_no_other_and_the_gm_is_told_once(club, game, mon
     assert club.run() == []
 
 
+def test_a_mail_that_fails_part_way_changes_nothing_while_those_read_with_it_stand(club, game, monkeypatch):
+    real, faults = RequestHandler.handle, [ZeroDivisionError("poison")]
+
+    def fails_once_it_has_written(handler):
+        outcome = real(handler)
+        if faults:
+            raise faults.pop()
+        return outcome
+
+    monkeypatch.setattr(RequestHandler, "handle", fails_once_it_has_written)
+    club.run(with_orders(game.signed("peru")), with_orders(game.signed("chile")))
+    assert (game.status["turn"], game.status["missing"]) == (0, ["peru"])
+
+
+def test_more_mail_than_one_commit_takes_is_all_answered_in_one_run(club, game, monkeypatch):
+    monkeypatch.setattr("pbem.host.run_game.REQUESTS_A_COMMIT", 2)
+    sent = club.run(*(with_orders(game.signed("peru")) for _ in range(5)))
+    assert sorted(each.receipt["revision"] for each in sent if each.receipt["accepted"]) == [1, 2, 3, 4, 5]
+
+
+def test_mail_that_has_gone_leaves_the_ledgers_file(club, game):
+    assert b"Content-Transfer-Encoding: base64" not in Path("host.db").read_bytes()
+    with closing(sqlite3.connect("host.db")) as ledger:
+        assert ledger.execute("PRAGMA freelist_count").fetchone() == (0,)
+
+
 def test_rubbish_in_the_inbox_stops_nothing(club, game):
     nested = b"From: who@far.example\n" + b"Content-Type: message/rfc822\n\n" * 5000
     rubbish = (
