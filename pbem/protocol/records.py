@@ -120,7 +120,7 @@ class Close(Entry):
     deadline: Count | None = None
     deadline_number: Count = 0
     """As in the reports that stood when the turn was closed."""
-    unconfirmed: list[SeatId] = []
+    unconfirmed: list[SeatId] = Field(default_factory=list)
     """The seats that had signed no orders since a handover in this turn."""
 
     @property

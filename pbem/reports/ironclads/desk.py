@@ -5,7 +5,7 @@ from functools import partial
 
 from pbem.protocol.canon import Document
 from pbem.reports.desk_tables import Shared, percent
-from pbem.reports.words import words_for
+from pbem.reports.ironclads.phrases import say
 from pbem.rules.ironclads.cards import Mount, WeaponData
 from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN, POINTS, ahead, run, swing
 from pbem.rules.ironclads.gunnery import CONFIRM
@@ -31,7 +31,7 @@ def choices(view: View) -> Document:
         }
         for ship in picture.command
     ]
-    points = words_for("ironclads").say("compass", "points").split()
+    points = say("compass", "points").split()
     return {
         "ships": ships,
         "handling": handling.tables,
@@ -68,12 +68,12 @@ def choices(view: View) -> Document:
 def _particulars(ship: Ship, *, literal: bool) -> Document:
     working = [mount.weapon for mount in ship.card.mounts if ship.can_fire(mount)]
     reach = -(-max((weapon.reach for weapon in working), default=CABLE) // CABLE)
-    helpless = "is aground" if ship.status == "aground" else "has lost her steering" if ship.steering_lost else None
+    helpless = "aground" if ship.status == "aground" else "steering_lost" if ship.steering_lost else None
     return {
         "name": ship.name,
         "state": {"at": ship.at, "heading": ship.heading, "speed": ship.speed, "circling": ship.circling},
         "max_speed": ship.max_speed,
-        "helpless": helpless and f"She {helpless}, and takes no orders for speed or helm.",
+        "helpless": helpless and say("desk", helpless),
         "disabled": ship.helpless,
         "aim_halved": ship.aim_halved,
         "can_ram": unfit_to_ram(ship, literal=literal) is None,

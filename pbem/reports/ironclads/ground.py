@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pbem.reports.labels import Box, Labeller
-from pbem.rules.ironclads.chart import AreaData
+from pbem.rules.ironclads.chart import AreaData, ends_of
 from pbem.rules.ironclads.compass import CABLE, Point
 from pbem.rules.ironclads.view import Picture
 
@@ -69,6 +69,7 @@ def ground(picture: Picture, frame: Frame) -> Ground:
     def outlines(areas: list[AreaData]) -> list[str]:
         return [f"{frame.path(area['points'])}z" for area in areas if part_shown(frame, area["points"])]
 
+    ways_out = [ends_of(picture.view["map"], side["escape"]) for side in picture.view["sides"] if side["escape"]]
     sizes = (size * 10**power for power in range(7) for size in (1, 2, 5))
     step = next(size for size in sizes if size * CABLE * frame.scale >= 60)
     return Ground(
@@ -77,7 +78,7 @@ def ground(picture: Picture, frame: Frame) -> Ground:
         sea=f"{frame.path(corners(picture))}z",
         land=outlines(picture.view["map"]["land"]),
         shoals=outlines(picture.view["map"]["shoals"]),
-        ways_out=[frame.path(edge) for edge in _ways_out(picture) if part_shown(frame, edge)],
+        ways_out=[frame.path(edge) for edge in ways_out if part_shown(frame, edge)],
         meridians=[(frame.spot((x * CABLE, 0))[0], x) for x in _multiples(frame.west, frame.east, step)],
         parallels=[(frame.spot((0, y * CABLE))[1], y) for y in _multiples(frame.south, frame.north, step)],
         step=(round(step * CABLE * frame.scale), step),
@@ -85,24 +86,12 @@ def ground(picture: Picture, frame: Frame) -> Ground:
 
 
 def corners(picture: Picture) -> list[Point]:
-    edges = picture.view["map"]
-    west, east, south, north = edges["west"], edges["east"], edges["south"], edges["north"]
-    return [(west, south), (east, south), (east, north), (west, north)]
+    """In order round the map."""
+    return [*ends_of(picture.view["map"], "south"), *reversed(ends_of(picture.view["map"], "north"))]
 
 
 def whole_map_frame(picture: Picture) -> Frame:
     return Frame.around(corners(picture), CABLE, 1.19, (0.6, 1.1))
-
-
-def _ways_out(picture: Picture) -> list[list[Point]]:
-    south_west, south_east, north_east, north_west = corners(picture)
-    edges = {
-        "north": [north_west, north_east],
-        "east": [north_east, south_east],
-        "south": [south_east, south_west],
-        "west": [south_west, north_west],
-    }
-    return [edges[side["escape"]] for side in picture.view["sides"] if side["escape"]]
 
 
 def part_shown(frame: Frame, points: Sequence[Sequence[int]]) -> tuple[float, float, float, float] | None:

@@ -13,6 +13,7 @@ from pbem.reports.words import sentence
 from pbem.rules.ironclads.blueprint import TOP_DECK, Cell
 from pbem.rules.ironclads.cards import Card
 from pbem.rules.ironclads.compass import bearing, distance, relative_bearing
+from pbem.rules.ironclads.ram import ram_table
 from pbem.rules.ironclads.ship import Contact, Ship
 
 
@@ -80,6 +81,7 @@ class ShipClass(NamedTuple):
     layers: list[tuple[str, str]]
     letters: list[tuple[str, int, int]]
     mounts: list[MountRow]
+    ram: str
 
 
 def ship_card(survey: Survey, ship: Ship) -> ShipCard:
@@ -194,7 +196,14 @@ def ship_class(survey: Survey, card: Card) -> ShipClass:
         )
         for (code, barrels, cell, arc), mounts in alike.items()
     ]
-    return ShipClass(card, survey.class_numbers[card.name], as_built(card), letters(card), rows)
+    return ShipClass(card, survey.class_numbers[card.name], as_built(card), letters(card), rows, _ram(card))
+
+
+def _ram(card: Card) -> str:
+    table = ram_table(card)
+    if blows := [say("ram", "blow", die=die, speed=speed) for speed, die in table if die > 0]:
+        return say("ram", "pierces", blows=", ".join(blows))
+    return say("ram", "weak" if any(die == 0 for _, die in table) else "useless")
 
 
 def _flags(survey: Survey, ship: Ship) -> list[str]:

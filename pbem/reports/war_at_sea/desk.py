@@ -8,7 +8,7 @@ from pbem.reports.desk_tables import Shared, percent
 from pbem.reports.war_at_sea.advice import before_returning, before_sailing, blockade, convoy_terms, forfeits_repair
 from pbem.reports.war_at_sea.chart import for_the_desk
 from pbem.reports.war_at_sea.fleets import engaged, in_the_rounds
-from pbem.reports.war_at_sea.phrases import heading, muster, say
+from pbem.reports.war_at_sea.phrases import factors, heading, muster, say
 from pbem.reports.war_at_sea.whereabouts import possible_targets
 from pbem.reports.words import listing
 from pbem.rules.fields import MAX_MENTIONS
@@ -42,26 +42,23 @@ def _places(view: View, state: State) -> list[Document]:
     """Bases first, for that is where ships are sent from."""
     side, board, movers = view["side"], state.board, state.movers(view["side"])
     places: list[Document] = [
-        {
-            "id": base["id"],
-            "name": heading(board, base["id"]),
-            "about": f"In port. Repairs {base['repair']} a game turn.",
-        }
+        {"id": base["id"], "name": heading(board, base["id"]), "about": say("desk", "base", repair=base["repair"])}
         for base in board.bases.values()
     ]
     for name, zone in board.zones.items():
-        holder = {side: "You hold it", ENEMY[side]: "The enemy holds it", None: "Nobody holds it"}[state.control[name]]
-        about = f"{holder}. Worth {zone['points'][side]} to you, and {zone['points'][ENEMY[side]]} to the enemy."
+        holder = {side: "held", ENEMY[side]: "enemy_held", None: "unheld"}[state.control[name]]
+        worth = say("desk", "worth", own=zone["points"][side], enemy=zone["points"][ENEMY[side]])
+        about = [say("desk", holder), worth]
         if seen := {each["kind"]: each["ships"] for each in view["reconnaissance"] if each["zone"] == name}:
-            about += f" Enemy there: {muster(seen)}."
+            about.append(say("desk", "enemy_there", ships=muster(seen)))
         sailed = [ship for ship in state.at(name, side, "ready") if ship not in movers]
         if sailed:
-            about += f" Yours already there: {muster(Counter(ship.kind for ship in sailed))}."
+            about.append(say("desk", "own_there", ships=muster(Counter(ship.kind for ship in sailed))))
         places.append(
             {
                 "id": name,
                 "name": heading(board, name),
-                "about": about,
+                "about": " ".join(about),
                 "zone": True,
                 "enemy": sum(seen.values()),
                 "sailed": len(sailed),
@@ -182,7 +179,7 @@ def _chances(state: State, ship: Ship) -> str:
     dice, sides = ship.guns, len(FACES)
     misses = (sum(die + bonus < HITS for die in FACES), sum(die + bonus != DISABLES for die in FACES))
     hit, disable = (percent(sides**dice - faces**dice, sides**dice) for faces in misses)
-    return f"{hit}% to hit, {disable}% to disable"
+    return say("desk", "chances", hit=hit, disable=disable)
 
 
 def _targets(state: State, view: View, zone: str) -> tuple[Option, ...]:
@@ -228,7 +225,8 @@ def _options(state: State, ships: Sequence[Ship]) -> tuple[Option, ...]:
 
 
 def _classes(units: Iterable[Unit]) -> list[Option]:
-    return [(f"{kind}s", f"All {say('kinds', kind)}s") for kind in dict.fromkeys(unit["kind"] for unit in units)]
+    kinds = dict.fromkeys(unit["kind"] for unit in units)
+    return [(f"{kind}s", say("desk", "all", kind=say("kinds", kind))) for kind in kinds]
 
 
 def _described(state: State, ship: Ship) -> str:
@@ -237,5 +235,5 @@ def _described(state: State, ship: Ship) -> str:
 
 def _factors(state: State, ship: Ship) -> str:
     """With her guns, speed and aircraft as her damage leaves them."""
-    factors = f"{ship.guns}-{ship.unit['defence']}-{state.speed(ship)}" + (f"/{ship.air}" if ship.unit["air"] else "")
-    return factors + (f", damage {ship.damage}" if ship.damage else "")
+    now = factors(ship.unit, (ship.guns, state.speed(ship), ship.air))
+    return say("desk", "damaged", factors=now, damage=ship.damage) if ship.damage else now

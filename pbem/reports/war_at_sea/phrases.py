@@ -19,8 +19,10 @@ def heading(board: Board, place: str) -> str:
     return board.name_of(place).removeprefix("the ")
 
 
-def factors(unit: Unit) -> str:
-    return f"{unit['guns']}-{unit['defence']}-{unit['speed']}" + (f"/{unit['air']}" if unit["air"] else "")
+def factors(unit: Unit, left: tuple[int, int, int] | None = None) -> str:
+    """As on her counter, or with the guns, speed and aircraft that she has `left`."""
+    guns, speed, air = left or (unit["guns"], unit["speed"], unit["air"])
+    return f"{guns}-{unit['defence']}-{speed}" + (f"/{air}" if unit["air"] else "")
 
 
 def halves(count: int) -> str:

@@ -21,6 +21,17 @@ class ChartData(TypedDict):
     shoals: list[AreaData]
 
 
+def ends_of(chart: ChartData, edge: str) -> tuple[Point, Point]:
+    """The two corners of an edge of the map, the western or southern first."""
+    west, east, south, north = chart["west"], chart["east"], chart["south"], chart["north"]
+    return {
+        "north": ((west, north), (east, north)),
+        "south": ((west, south), (east, south)),
+        "east": ((east, south), (east, north)),
+        "west": ((west, south), (west, north)),
+    }[edge]
+
+
 class Area:
     """A polygon of land or shoal. Its outline belongs to it."""
 

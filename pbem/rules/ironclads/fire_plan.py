@@ -1,6 +1,7 @@
 """A fire plan as it stands for one move: each line with its mounts, and its targets by name (FIR-4, A5, A41)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbem.reading.names import name_key
@@ -48,11 +49,16 @@ def picked(line: Fire, card: Card) -> list[Mount]:
     if line.mounts is not None:
         mounts = [mount for mount in mounts if mount.number in line.mounts]
     if line.weapons is not None:
-        keys = [name_key(name) for name in line.weapons]
-        codes = [
-            code
-            for code, weapon in card.weapons.items()
-            if any(name_key(name) in keys for name in weapon.names) or (TORPEDOES if weapon.torpedo else GUNS) in keys
-        ]
+        codes = _weapons_named(card, tuple(line.weapons))
         mounts = [mount for mount in mounts if mount.weapon.code in codes]
     return mounts
+
+
+@lru_cache(maxsize=256)
+def _weapons_named(card: Card, names: tuple[str, ...]) -> frozenset[str]:
+    keys = set(map(name_key, names))
+    return frozenset(
+        code
+        for code, weapon in card.weapons.items()
+        if not keys.isdisjoint(map(name_key, weapon.names)) or (TORPEDOES if weapon.torpedo else GUNS) in keys
+    )

@@ -12,14 +12,16 @@ from pbem.rules.ironclads.ship import Ship
 from pbem.rules.ironclads.station import half
 from pbem.rules.ironclads.tactics import pursue, with_waypoints_passed
 
+_UNWRITTEN = Helm()
+
 
 def con(bridge: Bridge, ship: Ship, move: Move | None) -> tuple[Helm, list[Problem]]:
     """The helm for one move, and notes on why. She and her division remember what later moves need."""
-    written = Helm(move.speed, move.helm, move.circle, move.confirm_capsize) if move else Helm()
+    written = Helm(move.speed, move.helm, move.circle, move.confirm_capsize) if move else _UNWRITTEN
     division = bridge.divisions.get(ship.name)
     if written.speed is not None:
         ship.ordered_speed = written.speed
-    if written != Helm() or ship.steer or division:
+    if written != _UNWRITTEN or ship.steer or division:
         ship.held_speed = None
     line, notes = take_station(bridge, division, ship) if division else ([], [])
     if ship.status == "aground" or ship.steering_lost or (written.circle and written.turn is None):

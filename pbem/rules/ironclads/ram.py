@@ -20,10 +20,13 @@ POINTS_OFF = 4
 
 def ram_value(rammer: Card, speed: int, target: Card) -> int:
     """The highest die that pierces. Below the table's least speed there is no ram."""
-    values = [value for least, value in rammer.data["ram"] if speed >= least]
-    if not values:
-        return 0
-    return values[-1] + rammer.data["ram_modifier"] + target.blueprint.bottom_unarmoured
+    values = [value for least, value in ram_table(rammer) if speed >= least]
+    return values[-1] + target.blueprint.bottom_unarmoured if values else 0
+
+
+def ram_table(rammer: Card) -> list[tuple[int, int]]:
+    """From each speed, the highest die that pierces an armoured bottom."""
+    return [(least, value + rammer.data["ram_modifier"]) for least, value in rammer.data["ram"]]
 
 
 def unfit_to_ram(ship: Ship, *, literal: bool = False) -> str | None:

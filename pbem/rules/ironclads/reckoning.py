@@ -1,6 +1,5 @@
 """Dead reckoning of a whole turn from one seat's view: where its ships will be if nothing hits them."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from pbem.errors import Problem
@@ -54,7 +53,7 @@ class Reckoning(Picture):
                     ship.moved = ship.moved if alone else (view["turn"] + 1, index + 1)
             for name, each in self.contacts.items():
                 if each.in_sight and not alone:
-                    self.contacts[name] = replace(each, at=ahead(each.at, each.heading, run(each.speed or 0)))
+                    self.contacts[name] = each._replace(at=ahead(each.at, each.heading, run(each.speed or 0)))
 
     def _sail(self, ship: Ship, made: Manoeuvre, notes: list[Problem]) -> None:
         if made.capsizes:

@@ -9,7 +9,7 @@ from pbem.protocol.canon import Document
 from pbem.reading.shapes import shaped
 from pbem.rules.ironclads import ram
 from pbem.rules.ironclads.card_review import card_warnings
-from pbem.rules.ironclads.chart import Area, AreaData, Chart, ChartData
+from pbem.rules.ironclads.chart import Area, AreaData, Chart, ChartData, ends_of
 from pbem.rules.ironclads.compass import CABLE, MOVES_A_TURN, Point, ahead, distance, rounded, run
 from pbem.rules.ironclads.scenario import BattlePlan
 from pbem.rules.ironclads.scenario_file import FleetScenarioFile
@@ -40,7 +40,7 @@ def turns_to_escape(state: State, side: str) -> int | None:
     plan, edge = state.setting.plan, state.setting.escape[side]
     if edge is None:
         return None
-    fleet, (corner, _) = state.fleet(side), _ends_of(plan["map"], edge)
+    fleet, (corner, _) = state.fleet(side), ends_of(plan["map"], edge)
     axis, total = edge in ("north", "south"), sum(ship.card.points for ship in fleet)
     leaving = sorted(
         (first_turn(plan, ship) + abs(corner[axis] - ship.at[axis]) // _best_run(ship), ship.card.points)
@@ -64,7 +64,7 @@ def _aim_warnings(state: State, file: FleetScenarioFile) -> Iterator[Problem]:
         if side.escape is None or soonest is None:
             if not any(ship.card.mounts or ship.card.data["ram"] for ship in state.fleet(side.id)):
                 yield warning("side_is_harmless", f"sides[{index}]", side=side.name)
-        elif not _has_open_water(setting.chart, *_ends_of(plan["map"], side.escape)):
+        elif not _has_open_water(setting.chart, *ends_of(plan["map"], side.escape)):
             yield warning("escape_is_blocked", path, side=side.name, edge=side.escape)
         elif soonest > plan["turns"]:
             yield warning("escape_too_far", path, side=side.name, edge=side.escape, turn=soonest, turns=plan["turns"])
@@ -85,16 +85,6 @@ def _covered(plan: BattlePlan, ship: Ship) -> int:
 
 def _reach(ship: Ship) -> int:
     return max(ship.card.reach, ram.REACH)
-
-
-def _ends_of(chart: ChartData, edge: str) -> tuple[Point, Point]:
-    west, east, south, north = chart["west"], chart["east"], chart["south"], chart["north"]
-    return {
-        "north": ((west, north), (east, north)),
-        "south": ((west, south), (east, south)),
-        "east": ((east, south), (east, north)),
-        "west": ((west, south), (west, north)),
-    }[edge]
 
 
 def _has_open_water(chart: Chart, start: Point, end: Point) -> bool:

@@ -16,8 +16,7 @@ Status = Literal["afloat", "aground", "sunk", "withdrawn", "escaped", "due"]
 ON_MAP = ("afloat", "aground")
 
 
-@dataclass(frozen=True, slots=True)
-class Contact:
+class Contact(NamedTuple):
     """All that a side knows of an enemy ship (A6)."""
 
     name: str
@@ -96,7 +95,7 @@ class Ship:
 
     @property
     def helpless(self) -> bool:
-        return self.status == "aground" or self.steering_lost or self.engines_lost
+        return self.status == "aground" or (bool(self.damaged) and (self.steering_lost or self.engines_lost))
 
     @property
     def steering_lost(self) -> bool:

@@ -1,7 +1,6 @@
 """Fog of war (A6). This is the only place where a side's contacts are written."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 
 from pbem.rules.ironclads.action import Action
@@ -71,7 +70,7 @@ def look_for(action: Action, ships: Iterable[Ship]) -> None:
         contact = action.contact_on(ship)
         if contact is not None and contact.in_sight:
             if not in_sight:
-                lost = replace(contact, in_sight=False, seen=action.now)
+                lost = contact._replace(in_sight=False, seen=action.now)
                 action.state.contacts[action.setting.enemy_of[ship.side]][ship.name] = lost
                 action.tell_enemy(ship, "lost", at=list(contact.at))
         elif in_sight:

@@ -31,14 +31,15 @@ def explain_mounts(action: Action, ship: Ship, lines: Sequence[Line], fired: Col
     """She fired, but not with all that was aimed. Her disengaged side counts as aimed only if it was so by number."""
     settled = set(fired)
     for line in lines:
-        silent = [mount for mount in line.mounts if mount.number not in settled and ship.can_fire(mount)]
+        silent = [mount for mount in line.mounts if mount.number not in settled]
         if not (silent and (mark := first_mark(action, ship, line.at))):
             continue
-        masked, by_reason = mask(action, ship, mark), dict[str, list[int]]()
+        engaged = ("either", "port" if mark.bearing < 0 else "starboard")
+        silent = [mount for mount in silent if (line.by_number or mount.side in engaged) and ship.can_fire(mount)]
+        masked, by_reason = mask(action, ship, mark) if silent else None, dict[str, list[int]]()
         for mount in silent:
-            if line.by_number or mount.side in ("either", "port" if mark.bearing < 0 else "starboard"):
-                by_reason.setdefault(_reason(mount, line, mark, masked and masked[0]), []).append(mount.number)
-                settled.add(mount.number)
+            by_reason.setdefault(_reason(mount, line, mark, masked and masked[0]), []).append(mount.number)
+            settled.add(mount.number)
         for reason, mounts in by_reason.items():
             args = masked[1] if masked and masked[0] == reason else {}
             action.note(ship, "silent_mounts", why=reason, mounts=mounts, target=mark.ship.name, **args)

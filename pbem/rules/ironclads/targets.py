@@ -34,7 +34,8 @@ def first_mark(action: Action, ship: Ship, names: Sequence[str]) -> Mark | None:
         if seen := [
             each for each in _named(action, ship, name) if each.name in contacts and contacts[each.name].in_sight
         ]:
-            return _mark(ship, min(seen, key=lambda each: (distance(ship.at, each.at), each.id)))
+            _, _, nearest = min([(distance(ship.at, each.at), each.id, each) for each in seen])
+            return _mark(ship, nearest)
     return None
 
 
