@@ -64,7 +64,7 @@ def main() -> None:
             shape = part.simplify(TOLERANCE)
             paths += [path_of(ring) for ring in (shape.exterior, *shape.interiors)]
     print("{# Made with Natural Earth, which is in the public domain, by tools/coastline.py. #}")
-    print('<path class="land" d="' + "\n".join(paths) + '"/>')
+    print('<path class="land coast" d="' + "\n".join(paths) + '"/>')
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ import fontpkg_roboto
 if TYPE_CHECKING:
     from resvg.usvg import Options
 
-WIDTH = 720
-"""The most: two pixels for each point of a phone's width. A chart that is narrower is drawn at its own size."""
+WIDTH = 600
+"""The most, which is as wide as a mail's column. A chart that is narrower is drawn at its own size."""
 PALETTE_FROM_BYTES = 100_000
 """A palette makes a picture a third of the size, but takes nearly as long as drawing a plain chart."""
 PALETTE_COLOURS = 40

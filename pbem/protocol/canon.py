@@ -18,6 +18,11 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, sort_keys=
 def canon(value: object) -> bytes:
     """The one byte string that stands for this value. Anything outside the subset is refused."""
     _check(value, 1)
+    return canon_again(value)
+
+
+def canon_again(value: object) -> bytes:
+    """For a value made of parts that `canon` has already taken. It is quicker, for it checks nothing."""
     try:
         return _ENCODER.encode(value).encode()
     except UnicodeEncodeError:

@@ -7,7 +7,7 @@ import json
 from pydantic_core import to_json
 
 from pbem.errors import BadSignature, Malformed
-from pbem.protocol.canon import Document, canon
+from pbem.protocol.canon import Document, canon, canon_again
 from pbem.protocol.keys import PrivateKey, PublicKey
 from pbem.protocol.sshsig import sign_digest, verify_digest
 
@@ -61,6 +61,12 @@ def sign(document: Document, key: PrivateKey) -> Document:
     return {**document, "signature": sign_digest(key, document["format"], digest(document))}
 
 
+def sign_checked(document: Document, key: PrivateKey) -> Document:
+    """As `sign`, for an unsigned document made of parts that have already been signed or committed to."""
+    covered = hashlib.sha256(canon_again(document)).hexdigest()
+    return {**document, "signature": sign_digest(key, document["format"], covered)}
+
+
 def verify(document: Document, key: PublicKey) -> str:
     """Checks the signature, and returns the digest that it covers."""
     signature = document.get("signature")
@@ -106,4 +112,4 @@ codecs.register_error(_JSON_ESCAPES, _escape)  # a codec finds them many times f
 
 
 def as_line(document: Document) -> bytes:
-    return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+    return ascii_json(document).encode() + b"\n"

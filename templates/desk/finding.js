@@ -35,10 +35,11 @@ async function unzipped(value) {
 }
 
 /** The paper, with the choices beside it if they are there and of a format that this desk knows. */
-async function withOffer(embedded) {
+async function withOffer(embedded, coast) {
   const paper = await unzipped(parsed(embedded(PAPER_ID)));
   try {
     const offer = JSON.parse(embedded(CHOICES_ID));
+    if (offer.choices?.chart) offer.choices.chart.coast ??= coast; // the report's own: too long to send twice
     return offer.format === "pbem-choices/1" ? { paper, offer } : { paper };
   } catch {
     return { paper };
@@ -48,7 +49,7 @@ async function withOffer(embedded) {
 function paperInText(text) {
   if (/^\s*\{/.test(text)) return { paper: parsed(text) };
   const embedded = (id) => text.match(new RegExp(`[<]script[^<>]{0,200}\\bid="${id}"[^<>]{0,200}>([^<]*)`))?.[1];
-  if (embedded(PAPER_ID)) return withOffer(embedded);
+  if (embedded(PAPER_ID)) return withOffer(embedded, text.match(/class="land coast" d="(M[^"]*)"/)?.[1]);
   const block = text.match(/-----BEGIN PBEM-----([^-]*)-----END PBEM-----/);
   if (block) return { paper: parsed(decoded(block[1])) };
   throw new Refusal(
@@ -59,5 +60,6 @@ function paperInText(text) {
 function paperInPage() {
   const letters = location.hash.match(/^#invitation=(.*)/)?.[1];
   if (letters !== undefined) return { paper: parsed(decoded(letters)) };
-  return document.getElementById(PAPER_ID) && withOffer((id) => document.getElementById(id)?.textContent);
+  const coast = document.querySelector(".land.coast")?.getAttribute("d");
+  return document.getElementById(PAPER_ID) && withOffer((id) => document.getElementById(id)?.textContent, coast);
 }

@@ -4,6 +4,7 @@ import random
 import re
 
 from pbem.reading.shapes import shaped
+from pbem.reports.presenters import TEMPLATES
 from pbem.reports.war_at_sea.presenter import PRESENTER
 from pbem.rules.war_at_sea.ruleset import WAR_AT_SEA_2
 from tests.desk.positions import monkey_orders, views_of, with_choices
@@ -55,6 +56,15 @@ def test_on_a_phone_ships_are_sent_by_tapping_them_and_a_zone_on_the_chart(new_t
     assert "from England via North Sea, 100%" in " ".join(tab.group("Barents Sea").inner_text().split())
     tab.says("to the Barents Sea by way of the North Sea, each on a speed roll: Nelson, Rodney, Hood")
     assert tab.fits_the_screen()
+
+
+def test_a_report_has_its_coast_once_and_both_its_own_desk_and_the_fixed_one_draw_it(new_tab, tab):
+    report = Game(scenario="war-at-sea").report("allies", suffix=".html")
+    coast = re.search(r' d="(M[^"]+)"', (TEMPLATES / "war-at-sea/coast.svg").read_text())[1]
+    assert report.read_text("utf-8").count(coast.splitlines()[0]) == 1
+    tab.open_paper(report)
+    for each in (tab, new_tab(PHONE).open(report)):
+        assert each.group("Destinations").locator(".desk-land").get_attribute("d") == coast
 
 
 def test_the_battle_controls_have_no_traps(new_tab):

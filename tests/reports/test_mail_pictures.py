@@ -60,11 +60,11 @@ def test_a_large_picture_gets_a_palette_that_makes_it_a_third_of_the_size_and_ha
     full = pictures.png(chart)
     assert len(small) < len(full) / 3
     assert difference(small, full) < 2
-    assert pixels(small).width == 720
+    assert pixels(small).width == 600
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 15), reason="only resvg-py can be installed")
 @pytest.mark.parametrize("scenario", ["lissa", "war-at-sea"])
 def test_the_renderers_of_older_and_newer_pythons_draw_the_same_chart(scenario):
     chart = chart_of(scenario, 1)
-    assert difference(pictures.draw_with_resvg(chart, 720, False), pictures.draw_with_resvg_py(chart, 720, False)) < 1
+    assert difference(pictures.draw_with_resvg(chart, 600, False), pictures.draw_with_resvg_py(chart, 600, False)) < 1

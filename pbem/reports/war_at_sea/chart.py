@@ -96,14 +96,13 @@ def chart(view: View, state: State) -> AtlanticChart:
 
 
 def for_the_desk(board: Board) -> Document:
-    """The coast, and the outline of each zone with where its name goes."""
-    coast = (TEMPLATES / "war-at-sea" / "coast.svg").read_text(encoding="utf-8").partition(' d="')[2].partition('"')[0]
+    """The outline of each zone, with where its name goes. The desk takes the coast from the report's chart."""
     zones = [
         {"id": place, "outline": _outline(drawn), "plate": _spot(drawn["plate"])}
         for place, drawn in _geography().items()
         if place in board.zones and "outline" in drawn
     ]
-    return {"width": WIDTH, "height": _spot([0, _DESK_SOUTH])[1], "coast": coast.replace("\n", ""), "zones": zones}
+    return {"width": WIDTH, "height": _spot([0, _DESK_SOUTH])[1], "zones": zones}
 
 
 def _outline(drawn: dict[str, Any]) -> str:
