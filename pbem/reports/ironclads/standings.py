@@ -114,8 +114,10 @@ def _breakout(survey: Survey, edge: str, ships: list[Ship | Contact], lost: int,
     def turns_to_go(ship: Ship | Contact) -> int:
         """A knot is a cable in a turn."""
         if isinstance(ship, Ship) and ship.status == "due":
-            return ship.arrives - survey.view["turn"] - (-survey.gap_to(edge, ship.at) // (ship.max_speed * CABLE))
-        return survey.gap_to(edge, ship.at) // (_best_speed(ship) * CABLE) + 1
+            return (
+                ship.arrives - survey.view["turn"] - (-survey.chart.to_edge(edge, ship.at) // (ship.max_speed * CABLE))
+            )
+        return survey.chart.to_edge(edge, ship.at) // (_best_speed(ship) * CABLE) + 1
 
     away, needed = sum(ship.card.points for ship in ships if ship.status == "escaped"), -(-points // 2)
     able = [ship for ship in ships if _best_speed(ship) or (isinstance(ship, Ship) and ship.status == "due")]
@@ -129,13 +131,13 @@ def _flight(
     """By the last ship that has to reach the edge: in a breakout the one that makes up half, or else the furthest."""
     afloat = [ship for ship in ships if ship.status == "afloat"]
     afloat = [ship for ship in afloat if not breakout or isinstance(ship, Contact) or _best_speed(ship)]
-    afloat.sort(key=lambda ship: (survey.gap_to(edge, ship.at), ship.name))
+    afloat.sort(key=lambda ship: (survey.chart.to_edge(edge, ship.at), ship.name))
     if breakout:
         yield say("summary", "away" if certain else "seen_away", away=breakout.away, needed=breakout.needed)
     if afloat:
         last = (breakout and _enough(afloat, breakout.needed - breakout.away)) or afloat[-1]
         code = "flight" if isinstance(last, Ship) or last.in_sight else "flight_then"
-        yield say("summary", code, ship=last.name, range=cables(survey.gap_to(edge, last.at)), edge=edge)
+        yield say("summary", code, ship=last.name, range=cables(survey.chart.to_edge(edge, last.at)), edge=edge)
 
 
 def verdict(survey: Survey, ours: Standing, theirs: Standing) -> str:

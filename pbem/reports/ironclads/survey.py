@@ -81,11 +81,6 @@ class Survey(Picture):
         lost = is_lost(ship, self.switches) if isinstance(ship, Ship) else name in self.crippled
         return "crippled" if lost else None
 
-    def gap_to(self, edge: str, point: Sequence[int]) -> int:
-        chart = self.view["map"]
-        line = {"north": chart["north"], "east": chart["east"], "south": chart["south"], "west": chart["west"]}[edge]
-        return abs(line - point[edge in ("north", "south")])
-
     @cached_property
     def own_bridge(self) -> Bridge:
         """Made on first use, so any orders must be taken before that."""

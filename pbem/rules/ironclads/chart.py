@@ -99,6 +99,16 @@ class Chart:
         edges = self.data
         return edges["west"] <= point[0] <= edges["east"] and edges["south"] <= point[1] <= edges["north"]
 
+    def to_edge(self, edge: str, point: Point) -> int:
+        """Negative beyond it."""
+        limits, (x, y) = self.data, point
+        return {
+            "north": limits["north"] - y,
+            "east": limits["east"] - x,
+            "south": y - limits["south"],
+            "west": x - limits["west"],
+        }[edge]
+
     def hazard_at(self, point: Point) -> str | None:
         return next((area.name for area in self.hazards if area.contains(point)), None)
 

@@ -40,11 +40,10 @@ def turns_to_escape(state: State, side: str) -> int | None:
     plan, edge = state.setting.plan, state.setting.escape[side]
     if edge is None:
         return None
-    fleet, (corner, _) = state.fleet(side), ends_of(plan["map"], edge)
-    axis, total = edge in ("north", "south"), sum(ship.card.points for ship in fleet)
+    fleet, chart = state.fleet(side), state.setting.chart
+    total = sum(ship.card.points for ship in fleet)
     leaving = sorted(
-        (first_turn(plan, ship) + abs(corner[axis] - ship.at[axis]) // _best_run(ship), ship.card.points)
-        for ship in fleet
+        (first_turn(plan, ship) + chart.to_edge(edge, ship.at) // _best_run(ship), ship.card.points) for ship in fleet
     )
     away = 0
     while 2 * away < total:

@@ -160,7 +160,7 @@ def _flotilla_steer(situation: Situation, force: Force) -> Document | None:
             if not line
             or (each.speed <= EASY_PREY and not any(distance(each.at, guard.at) <= too_bold for guard in guards))
             or _threatens(each, nearest(each.at, line), too_bold)
-            or (edge and situation.to_edge(edge, each.at) <= SLIPPING_AWAY)
+            or (edge and situation.chart.to_edge(edge, each.at) <= SLIPPING_AWAY)
         ]
         if prey:
             return {"torpedo": nearest(guide.at, prey).name, "range": situation.temper.launching_range}

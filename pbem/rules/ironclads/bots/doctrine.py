@@ -20,7 +20,7 @@ def caution_against(situation: Situation, target: Ship, habit: Habit) -> int:
     if edge := situation.their_escape:
         caution = temper.caution if situation.is_running(target) or habit.kind == "runs" else temper.caution_on_guard
         last_chance = temper.last_chance * CABLE
-        return caution * min(last_chance, situation.to_edge(edge, target.at)) // last_chance
+        return caution * min(last_chance, situation.chart.to_edge(edge, target.at)) // last_chance
     if situation.escape:
         return temper.caution_in_escape
     caution = temper.caution_if_charged if habit.kind == "charges" else temper.caution
@@ -47,12 +47,12 @@ def urge_to_escape(situation: Situation, force: Force, *, outgunned: bool) -> in
     """What a cable towards its edge is worth, in hundredths of a cable off its range."""
     if situation.escape is None:
         return 0
-    left = situation.to_edge(situation.escape, force.able[0].at)
+    left = situation.chart.to_edge(situation.escape, force.able[0].at)
     moves = left // max(1, run(force.pace))
     if 4 * moves // 3 + 6 >= situation.moves_left or moves <= 6:
         return FLAT_OUT
     foes = [each for each in large_first(situation.enemies) if not each.helpless]
-    if all(situation.to_edge(situation.escape, each.at) > left for each in foes):
+    if all(situation.chart.to_edge(situation.escape, each.at) > left for each in foes):
         return WAY_CLEAR
     return situation.temper.urge_if_outgunned if outgunned else situation.temper.urge
 
@@ -61,5 +61,5 @@ def out_of_place(situation: Situation, ours: Point, theirs: Point) -> int:
     """How far a side that bars an edge has let the enemy get round it."""
     if (edge := situation.their_escape) is None:
         return 0
-    lag = situation.to_edge(edge, ours) - situation.to_edge(edge, theirs) + situation.temper.lead * CABLE
+    lag = situation.chart.to_edge(edge, ours) - situation.chart.to_edge(edge, theirs) + situation.temper.lead * CABLE
     return situation.temper.cost_of_lagging * max(0, lag) // 100

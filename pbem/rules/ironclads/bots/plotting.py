@@ -170,7 +170,7 @@ class Plotter:
         """For a turn's worth of moves: the right range, the right side of the enemy, and his bow or stern."""
         situation, (there, theirs, line, gap) = self.situation, sighting
         if situation.escape:  # she need not seek a fight, and may as well pass astern
-            off = max(0, self.wanted - gap) + self.urge * situation.to_edge(situation.escape, at) // 100
+            off = max(0, self.wanted - gap) + self.urge * situation.chart.to_edge(situation.escape, at) // 100
         else:
             off = abs(gap - self.wanted) + out_of_place(situation, at, there)
         aspect = abs(swing(theirs, line))
@@ -187,7 +187,7 @@ class Plotter:
             return True
         chart, edge, (end, heading, _) = self.situation.chart, self.situation.escape, centre
         if not chart.holds(start):
-            return edge is not None and self.situation.to_edge(edge, start) < 0
+            return edge is not None and self.situation.chart.to_edge(edge, start) < 0
         if chart.open_water(end, max(SEA_ROOM, abs(end[0] - start[0]), abs(end[1] - start[1]))):
             return True
         legs = [(start, end), (end, ahead(end, heading, SEA_ROOM))] if chart.holds(end) else [(start, end)]

@@ -89,12 +89,7 @@ class Situation:
         """Whether she heads straight for her side's edge, or is nearly there."""
         if (edge := self.their_escape) is None:
             return False
-        return abs(swing(enemy.heading, course_for(edge))) <= 1 or self.to_edge(edge, enemy.at) <= NEARLY_AWAY
-
-    def to_edge(self, edge: str, at: Point) -> int:
-        limits = self.chart.data
-        gaps = limits["north"] - at[1], limits["east"] - at[0], at[1] - limits["south"], at[0] - limits["west"]
-        return gaps[EDGES.index(edge)]
+        return abs(swing(enemy.heading, course_for(edge))) <= 1 or self.chart.to_edge(edge, enemy.at) <= NEARLY_AWAY
 
 
 def situation_of(picture: Picture, temper: Temper = CAPTAIN) -> Situation:
