@@ -54,6 +54,8 @@ def mail(file: Path, game: str | None, last: int, as_json: bool) -> None:
         f"Mail was last fetched at {briefly(report.last_run, zone)}" if report.last_run else "No mail has been fetched"
     )
     say(f"{fetched}. Times are in {zone}.")
+    if max(len(report.received), len(report.gone)) > last:
+        say(f"Of the mail that is done with, only the last {last} each way are shown; --last N shows more.")
     for section, heading in _HEADINGS.items():
         shown = [row for row in rows if row["list"] == section]
         if shown or section in _ALWAYS_SHOWN:

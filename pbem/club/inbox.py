@@ -83,7 +83,7 @@ def _handle(club: Club, run: Run, request: Request, member: Member | None) -> st
     def answer(to: Member | None, kind: str, **facts: object) -> None:
         if not request.automatic and (to or request.sender):
             address = None if to else request.sender
-            club.later(kind, to.name if to else "", to=address, answers=request.message_id, capped=True, **facts)
+            club.later(kind, to.name if to else "", to=address, capped=True, **request.reply_facts, **facts)
 
     try:
         with club.operation(run.now):

@@ -49,9 +49,7 @@ def send_task(club: Club, run: Run, ledger: Ledger, task: Task) -> None:
         mail = QueuedMail(mail_name(club, task.key), recipient, kind, facts.get("capped", False), token=token)
         mail = replace(mail, folder=FOLDER, seat=task.member) if member else mail
         mail = mail if token else replace(mail, asked=run.now)
-        enqueue(
-            run, ledger, mail, partial(_ClubComposer(club, member, token, run.now).compose, task), facts.get("answers")
-        )
+        enqueue(run, ledger, mail, partial(_ClubComposer(club, member, token, run.now).compose, task), facts)
 
 
 def _addressee(club: Club, task: Task, member: Member | None) -> tuple[str | None, str | None]:

@@ -7,7 +7,7 @@ from pbem.judge.events import OrdersAccepted, OrdersRefused
 from pbem.judge.game import Game, Position
 from pbem.judge.operation import operation
 from pbem.protocol.canon import Document
-from pbem.protocol.documents import ORDERS, RECEIPT, digest, of_format, sign
+from pbem.protocol.documents import ORDERS, RECEIPT, digest, names_signer, of_format, sign
 from pbem.protocol.orders import SignedOrders, check_size, verify_orders
 from pbem.protocol.records import receipted
 from pbem.referee.vetting import OpenTurn, vet
@@ -82,7 +82,7 @@ def _authenticate(game: Game, position: Position, document: Document) -> tuple[s
                 raise BadSignature(
                     f"{refusal}. Join first: open the invitation, and send the join file that it makes"
                 ) from None
-            if changed := position.seated_at.get(str(seat)):
+            if (changed := position.seated_at.get(str(seat))) and not names_signer(document, seats[str(seat)].key):
                 raise BadSignature(
                     f"{refusal}. The seat was given a new key in log entry {changed}: sign with that"
                 ) from None

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from pbem.errors import BadSignature, Malformed
 from pbem.protocol.canon import Document, canon, canon_again
 from pbem.protocol.keys import PrivateKey, PublicKey
-from pbem.protocol.sshsig import sign_digest, verify_digest
+from pbem.protocol.sshsig import claimed_signer, sign_digest, verify_digest
 
 ORDERS = "pbem-orders/1"
 RECEIPT = "pbem-receipt/1"
@@ -75,6 +75,14 @@ def verify(document: Document, key: PublicKey) -> str:
     covered = digest(document)
     verify_digest(key, document["format"], covered, signature)
     return covered
+
+
+def names_signer(document: Document, key: str | None) -> bool:
+    """Whether its signature claims to be by that key. It may be false all the same."""
+    try:
+        return key is not None and claimed_signer(str(document.get("signature"))) == PublicKey.parse(key)
+    except BadSignature:
+        return False
 
 
 def of_format(value: object, wanted: str) -> Document:

@@ -35,6 +35,11 @@ def verify_digest(key: PublicKey, namespace: str, digest: str, signature: str) -
         raise BadSignature("the signature does not match: the content was changed after signing") from None
 
 
+def claimed_signer(signature: str) -> PublicKey:
+    """The key that it names, whether or not it is valid."""
+    return PublicKey(_unpack(_blob(signature), 5)[0])
+
+
 def signed_bytes(namespace: str, digest: str) -> bytes:
     return _MAGIC + _pack(namespace.encode(), b"", b"sha256", bytes.fromhex(digest))
 

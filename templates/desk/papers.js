@@ -103,13 +103,14 @@ async function openReport(report, offer, { editors, alone, server }) {
       alone && h("h2", `${genesis.title}: ${genesis.seats[report.seat].name}`),
       alone && [facts.faults.length > 0 && verdict(facts), cautions],
       alone && form && !stale() && note(h("b", `Your orders for turn ${report.turn + 1} are awaited${due}.`)),
+      alone && !form && note(noOrders),
       alone && [about[0](), about[1]],
       !alone && facts.faults.length > 0 && verdict(facts),
       form &&
         !stale() &&
         isLate() &&
         note("The deadline of this report has passed. Look in your mail for a newer one."),
-      !form ? note(noOrders) : stale() && !insists ? oldOrders() : form.view(),
+      !form ? !alone && note(noOrders) : stale() && !insists ? oldOrders() : form.view(),
       !facts.faults.length && !server?.keyless && verdict(facts),
     );
   const top = () => [

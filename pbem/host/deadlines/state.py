@@ -53,6 +53,8 @@ class DeadlineState:
     absent: list[str] = field(default_factory=list)
     """The seats that have missed `SILENT_TURNS`, of which the GM has yet to be told."""
     away_until: dict[str, int] = field(default_factory=dict)
+    paid_until: dict[str, int] = field(default_factory=dict)
+    """The end of the last day of holiday that has been charged, even if the seat came back sooner."""
     holiday_taken: dict[str, int] = field(default_factory=dict)
     """In days."""
     last_event: int = 0
@@ -111,16 +113,18 @@ class DeadlineState:
         return min(self.announced, -(-(now + self.notice) // HOUR) * HOUR)
 
     def take_holiday(self, seat: str, last_day: str, schedule: Schedule, now: int) -> None:
-        """The days are used up at once, and are not given back if the holiday is cut short."""
+        """The days are used up at once, and are not given back if the holiday is cut short. None is charged twice."""
         today = day_of(now, schedule.time_zone)
         day = read_coming_date(last_day, today)
         if day < today:
             raise Refusal(f"{day} is past")
-        covered = max(today, day_of(self.away_until.get(seat, 0), schedule.time_zone))
+        paid = max(self.away_until.get(seat, 0), self.paid_until.get(seat, 0))
+        covered = max(today, day_of(paid, schedule.time_zone))
         asked, left = max(0, (day - covered).days + 1), self.holiday_left(seat, schedule)
         if asked > left:
             raise Refusal(f"that takes {counted(asked, 'day')}, and you have {left} left; the GM can extend a deadline")
         self.away_until[seat] = instant_of(day + timedelta(1), time(), schedule.time_zone)
+        self.paid_until[seat] = max(paid, self.away_until[seat])
         self.holiday_taken[seat] = self.holiday_taken.get(seat, 0) + asked
 
     def holiday_left(self, seat: str, schedule: Schedule) -> int:
@@ -133,7 +137,9 @@ class DeadlineState:
                 self.missed |= dict.fromkeys(ordered, 0) | {seat: self.missed.get(seat, 0) + 1 for seat in defaulted}
                 self.absent += [seat for seat in defaulted if self.missed[seat] == SILENT_TURNS]
             case SeatReplaced(seat=seat, new_holder=new_holder, voided=voided):
-                for by_seat in (self.missed, self.away_until, self.holiday_taken) if new_holder else ():
+                for by_seat in (
+                    (self.missed, self.away_until, self.paid_until, self.holiday_taken) if new_holder else ()
+                ):
                     by_seat.pop(seat, None)
                 self.voided += [seat] if voided else []
                 self.excused = [each for each in self.excused if each != seat]

@@ -15,6 +15,7 @@ _DATE = rf"({_WEEKDAY} )?(\d|the \d\w{{0,3}} (of )?{_MONTH}|{_MONTH}\.? \d).{{0,
 # `away` counts wherever a date seems to be meant, so that one which cannot be read draws a hint.
 _WHEN = rf"(until|till|til|through) .{{1,40}}|((to|for|from|on) )?({_DATE}|{_DAY})"
 _COMMAND = re.compile(rf"help|status|back|new (link|key)|resend( (turn )?[0-9]{{1,9}})?|away( ({_WHEN}))?")
+_PLEASE = re.compile(r"^please,? |,? please$")
 _ATTRIBUTION = re.compile(
     r"(?m)^(On .{0,100}\d:\d\d.{0,100}\n)?.{0,200}\b(wrote|schrieb.{0,100}|a écrit|escribió|пишет) ?:[ \t]*$"
 )
@@ -47,9 +48,10 @@ def _without_attribution(text: str) -> str:
 
 
 def commands_in(text: str) -> list[str]:
-    """A command is a whole line among the first few, since a greeting may come first."""
+    """A command is a whole line among the first few, since a greeting may come first. "Please help" is for the GM."""
     lines = [" ".join(line.lower().split()).rstrip(".!?") for line in text.splitlines() if line.strip()]
-    return list(dict.fromkeys(filter(_COMMAND.fullmatch, lines[:FIRST_LINES])))
+    bare = (line if "help" in line else _PLEASE.sub("", line) for line in lines[:FIRST_LINES])
+    return list(dict.fromkeys(filter(_COMMAND.fullmatch, bare)))
 
 
 def commands_in_subject(mail: Mail) -> list[str]:

@@ -86,7 +86,8 @@ class RequestHandler:
         if is_new and accepted:
             copy_to_allies(game, seat, turn, request.key)
         if accepted:
-            return f"accept the orders of {seat} for turn {turn}"
+            again = "" if is_new else ", which have come before"
+            return f"accept the orders of {seat} for turn {turn}, revision {receipt['revision']}{again}"
         codes = (problem.code.replace("_", " ") for problem in errors_in(intake.problems_in(receipt)))
         return f"refuse the orders of {seat} for turn {turn}: {', '.join(dict.fromkeys(codes))}"
 
@@ -100,8 +101,8 @@ class RequestHandler:
     def _join(self, document: Document) -> str:
         seat, events = joining.join(self._game, document, self._run.now, self._run.exposed_keys)
         if not (events or self._request.automatic):
-            request_again(self._game, seat, None, capped=True, answers=self._request.message_id)
-        return f"seat a player as {seat}"
+            request_again(self._game, seat, None, capped=True, **self._request.reply_facts)
+        return f"seat a player as {seat}" if events else f"answer a join file of {seat} that has come before"
 
     def _consent(self, document: Document) -> str:
         seat, is_new = keep_consent(self._game, document, dry=self._run.dry)
@@ -114,9 +115,9 @@ class RequestHandler:
         verb, _, rest = command.partition(" ")
         if verb == "resend":
             turn = int(rest.split()[-1]) if rest else None
-            request_again(game, seat, turn, capped=True, answers=request.message_id)
+            request_again(game, seat, turn, capped=True, **request.reply_facts)
         elif command == "new link":
-            renew_link(game, self._run.host, seat, self._run.now, capped=True, answers=request.message_id)
+            renew_link(game, self._run.host, seat, self._run.now, capped=True, **request.reply_facts)
         elif command == "new key":
             offer_new_key(game, self._run.host, seat, self._run.now)
         else:
@@ -136,4 +137,4 @@ class RequestHandler:
 
     def _answer(self, kind: str, seat: str | None, capped: bool = True, **facts: Any) -> None:
         request = self._request
-        request_mail(self._game, kind, seat, request.key, capped=capped, answers=request.message_id, **facts)
+        request_mail(self._game, kind, seat, request.key, capped=capped, **request.reply_facts, **facts)

@@ -37,6 +37,11 @@ class Journal:
     def set_outcome(self, key: str, outcome: str) -> None:
         self._db.run("UPDATE journal SET outcome = ? WHERE key = ?", storable(outcome[:MAX_OUTCOME]), key)
 
+    def note_unanswered(self, key: str) -> None:
+        query = "UPDATE journal SET outcome = outcome || ?1 WHERE key = ?2 AND NOT instr(outcome, ?1)"
+        with self._db.writing():
+            self._db.run(query, "; NO ANSWER WENT, because its sender has had as many as the caps allow", key)
+
     def entries(self) -> list[JournalEntry]:
         with self._db.reading():
             return [JournalEntry(*row) for row in self._db.run("SELECT * FROM journal ORDER BY arrived, rowid")]

@@ -42,6 +42,11 @@ class Request:
     def verb(self) -> str:
         return (self.command or "").partition(" ")[0]
 
+    @property
+    def reply_facts(self) -> dict[str, Any]:
+        """What a mail that answers it must know of it."""
+        return {"answers": self.message_id, "request": self.key}
+
     def bare(self) -> "Request":
         """From the same mail, and asking for nothing."""
         return Request(self.key, self.arrived, self.place, self.sender, self.message_id, self.token, self.automatic)

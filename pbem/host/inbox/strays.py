@@ -47,9 +47,10 @@ def _cause(request: Request) -> str:
 
 
 def _refuse(run: Run, ledger: Ledger, request: Request, cause: str) -> None:
+    """Call it inside a transaction."""
+    ledger.inbox.remove(request.key, request.refusal_outcome(cause))
     if request.sender and not request.automatic:
         kind, name = request.refusal_kind, tokens.name_for(request.key)
         compose = partial(plain_letter, run.host, kind, **request.refusal_facts(cause))
         mail = QueuedMail(name, request.sender, kind, capped=True, asked=request.arrived)
-        enqueue(run, ledger, mail, compose, request.message_id)
-    ledger.inbox.remove(request.key, request.refusal_outcome(cause))
+        enqueue(run, ledger, mail, compose, request.reply_facts)

@@ -2,7 +2,7 @@
 
 import json
 import quopri
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -53,6 +53,7 @@ def plain_letter(host: Host, kind: str, /, **values: object) -> Letter:
         "passed_on": False,
         "blank": False,
         "invited": False,
+        "moved_on": False,
     }
     template = f"mail/{'refusal' if kind == 'blank' else kind}.txt"
     subject, _, text = render(None, template, **defaults | values).partition("\n")
@@ -85,7 +86,7 @@ class Composer:
             case "escrow":
                 return self._escrow()
             case "receipt":
-                return self._receipt(facts["receipt"], facts.get("passed_on", False), now)
+                return self._receipt(facts["receipt"], facts.get("passed_on", False), self._has_moved_on(facts), now)
             case "copy":
                 return self._copy(facts["ally"], facts["turn"])
             case "closing":
@@ -98,12 +99,18 @@ class Composer:
                     due=due,
                 )
             case "blank" | "refusal":
-                return self._letter(mail.kind, **facts, invited=self._seat in game_status(self._game).position.invited)
+                invited = self._seat in game_status(self._game).position.invited
+                return self._letter(mail.kind, **facts, invited=invited, moved_on=self._has_moved_on(facts))
             case "reminder":
                 return self._letter("reminder", **facts, cost=cost_of(self._host.schedule_of(self._game)))
             case "status" | "help" | "restored" | "voided" | "handover":
                 return self._letter(mail.kind, **facts, **self._standing(now))
         return self._letter(mail.kind, **facts)
+
+    def _has_moved_on(self, facts: Mapping[str, Any]) -> bool:
+        """Whether the turn that was open when a mail was read has been resolved before its answer is written."""
+        with self._game.store.reading():
+            return facts.get("turn") is not None and facts["turn"] <= self._game.position().last.turn
 
     def _letter(self, kind: str, attachments: Sequence[tuple[str, bytes]] = (), /, **values: object) -> Letter:
         title = self._game.genesis.title
@@ -178,15 +185,17 @@ class Composer:
         files = [(name + NOTE_SUFFIX, as_file(escrow.note)), (name + SEALED_SUFFIX, escrow.sealed)]
         return self._letter("escrow", files, position=position, index=index, game=self._game.id, stem=self._stem)
 
-    def _receipt(self, receipt: Document, passed_on: bool, now: int) -> Letter:
+    def _receipt(self, receipt: Document, passed_on: bool, moved_on: bool, now: int) -> Letter:
         with self._game.store.reading():
             file = self._game.store.orders(receipt["orders_digest"]) if receipt["accepted"] else {}
+            standing = file and self._game.store.standing_orders(file["turn"], file["seat"])
         words = words_for(self._game.genesis.rules_id)
         values = {field: file.get(field) for field in ("press", "wait", "resign")} | self._standing(now)
         values["problems"] = [(problem.severity, words.problem(problem)) for problem in problems_in(receipt)]
         codes = (each.code if words.knows("advice", each.code) else "other" for each in errors_in(problems_in(receipt)))
-        values["passed_on"] = passed_on
-        values["advice"] = [words.say("advice", code) for code in list(codes)[:1]]
+        values |= {"passed_on": passed_on, "moved_on": moved_on}
+        values["replaced_by"] = standing["revision"] if standing and standing["revision"] > file["revision"] else None
+        values["advice"] = [] if moved_on else [words.say("advice", code) for code in list(codes)[:1]]
         attached = (self._file_name(receipt["turn"], f"-receipt-{receipt['revision']}.json"), as_file(receipt))
         return self._letter("receipt", [attached], receipt=receipt, orders=self._read_back(file), **values)
 

@@ -1,8 +1,9 @@
 """Moves a game's pending mail into the ledger. The game is backed up first, so no mail tells of what could be lost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any, NamedTuple
 
 from pbem.host import tokens
 from pbem.host.alerts import Alert
@@ -23,7 +24,11 @@ from pbem.protocol.records import LoggedOutcome
 from pbem.reports.words import sentence, words_for
 from pbem.storage.database import StoreError
 
-_Composed = tuple[QueuedMail, bytes]
+
+class _Composed(NamedTuple):
+    mail: QueuedMail
+    data: bytes
+    request: str | None
 
 
 def enqueue_pending(game: Game, run: Run, ledger: Ledger) -> None:
@@ -49,30 +54,37 @@ def enqueue_pending(game: Game, run: Run, ledger: Ledger) -> None:
         finally:  # in one commit, and even if a later mail cannot be composed
             with ledger.writing():
                 record_progress(game, ledger, head, status.turn, last_event)
-                for queued, data in filter(None, ready):
-                    if not is_over_limit(ledger.outbox, queued, run.now):  # the mail before it may have reached it
+                for queued, data, request in filter(None, ready):
+                    if not _is_held_back(run, ledger, queued, request):  # the mail before it may have reached a limit
                         ledger.outbox.add(queued, data, run.now)
         mark_as_read(game, last_event)
 
 
 def enqueue(
-    run: Run, ledger: Ledger, mail: QueuedMail, compose: Callable[[], Letter], answers: str | None = None
+    run: Run, ledger: Ledger, mail: QueuedMail, compose: Callable[[], Letter], facts: Mapping[str, Any] | None = None
 ) -> None:
-    """Composes and queues one mail, unless it is over a rate limit. `answers` is the Message-ID that it replies to."""
-    if composed := _compose(run, ledger, mail, compose, answers):
-        ledger.outbox.add(*composed, run.now)
+    """Composes and queues one mail, unless it is over a rate limit. `facts` has `Request.reply_facts`, if any."""
+    if composed := _compose(run, ledger, mail, compose, facts or {}):
+        ledger.outbox.add(composed.mail, composed.data, run.now)
+
+
+def _is_held_back(run: Run, ledger: Ledger, mail: QueuedMail, request: str | None) -> bool:
+    """By a rate limit. The record of the request that it answers then says so."""
+    if (is_over := is_over_limit(ledger.outbox, mail, run.now)) and request:
+        ledger.journal.note_unanswered(request)
+    return is_over
 
 
 def _compose(
-    run: Run, ledger: Ledger, mail: QueuedMail, compose: Callable[[], Letter], answers: str | None
+    run: Run, ledger: Ledger, mail: QueuedMail, compose: Callable[[], Letter], facts: Mapping[str, Any]
 ) -> _Composed | None:
-    if is_over_limit(ledger.outbox, mail, run.now):
+    if _is_held_back(run, ledger, mail, request := facts.get("request")):
         return None
     file = run.host.file
     message_id = tokens.message_id(mail.name, mail.token, file.address)
-    envelope = Envelope(file.name, file.address, mail.recipient, message_id, run.now, answers)
+    envelope = Envelope(file.name, file.address, mail.recipient, message_id, run.now, facts.get("answers"))
     try:
-        return mail, b"" if run.dry else to_mime(envelope, compose())
+        return _Composed(mail, b"" if run.dry else to_mime(envelope, compose()), request)
     except Exception as fault:
         if not mail.capped or isinstance(fault, StoreError | OSError):
             raise
@@ -110,7 +122,7 @@ def _compose_pending(
             queued, game=game.id, folder=str(game.folder), seat=mail.seat, token=token, turn=facts.get("turn")
         )
     composer = Composer(run.host, game, holder, rendered, tell_gm)
-    return _compose(run, ledger, queued, partial(composer.compose, mail, run.now), facts.get("answers"))
+    return _compose(run, ledger, queued, partial(composer.compose, mail, run.now), facts)
 
 
 def _are_void(game: Game, turn: int, seat: str) -> bool:

@@ -7,6 +7,11 @@ const editor = {
   glossary: warGlossary,
   unsaid: unsaidOfShips,
 
+  // These three are wrapped, since a report's desk is built without news.js.
+  news: (event, view) => eventInWords(event, view),
+  isNews: (event) => isNews(event),
+  forces: (view) => forcesInWords(view),
+
   warnings: (plan, view, choices) =>
     inBattle(view)
       ? plan.return.filter(lacksPort).map(({ ships }) => `No port is named for ${shipWords(ships)}.`)

@@ -147,7 +147,7 @@ function destinations(plan, choices, boundFor) {
         onclick: go,
         onkeydown,
       },
-      el("rect", { x: -172, y: -78, width: 344, height: 156, rx: 16 }),
+      el("rect", { x: -180, y: -78, width: 360, height: 156, rx: 16 }),
       el("text", { y: -12 }, place.name),
       el("text", { y: 48 }, words),
     );
@@ -161,6 +161,7 @@ function destinations(plan, choices, boundFor) {
       el(
         "svg",
         { width, height },
+        el("path.desk-water", { d: `M0 0H${width}V${height}H0z` }),
         charted.map(({ drawn, go }) => el("polygon", { points: drawn.outline, onclick: go })),
         el("path.desk-land", { d: coast }),
       ),
