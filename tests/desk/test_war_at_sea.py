@@ -124,3 +124,24 @@ def test_the_desk_words_the_usa_and_a_class_that_is_not_on_offer_as_it_does_the_
     assert script("withClassesOf", [[["carriers", "cruisers"], offered]], "war-at-sea") == [
         [*offered, ["carriers", "All carriers"]]
     ]
+
+
+def test_the_fixed_desk_has_a_sentence_for_every_event_and_ship(script):
+    views = [*positions(), *views_of("war-at-sea", 40), *views_of("war-at-sea-2e", 40)]
+    tell = "(view) => [view.events.map((each) => editor.news(each, view) ?? each.code), editor.forces(view).flat()]"
+    told = script(tell, [[view] for view in views], "war-at-sea")
+    sentences = {sentence for events, _ in told for sentence in events}
+    assert len({event["code"] for view in views for event in view["events"]}) >= 15
+    assert [each for each in sentences if not each.endswith(".")] == []
+    assert not re.search(r"undefined|null|false|\w-sea", " ".join([*sentences, *(w for _, each in told for w in each)]))
+
+
+def test_the_fixed_desk_tells_a_battle_in_words(tab):
+    game = Game(scenario="war-at-sea")
+    for seat, ship in (("allies", "Hood"), ("axis", "Scharnhorst")):
+        play(game, seat, {"sail": [{"ships": [ship], "to": "north-sea"}]})
+        pbem("resolve", game.folder)
+    game.play_turn("idle")
+    tab.open_paper(game.report("axis", suffix=".html"))
+    tab.says("Battle in the North Sea. Allies: ")
+    tab.says("Game turn 1 is scored.")

@@ -1,5 +1,7 @@
 """What the judge answers to each kind of mail, and to whom."""
 
+import json
+import re
 from pathlib import Path
 
 import pytest
@@ -279,3 +281,54 @@ def test_an_answer_that_cannot_be_written_holds_up_no_other_mail(club, game, mon
     monkeypatch.setattr("pbem.host.outbox.compose.Composer._standing", lambda *_: 1 / 0)
     sent = club.run(reply(game.opening.to("peru"), "status"), reply(game.opening.to("chile"), "resend"))
     assert (sent.recipients, club.run()) == (["chile", "gm"], [])
+
+
+def outcomes():
+    rows = map(json.loads, pbem("mail", "host.toml", "--json").stdout.splitlines())
+    return [row["outcome"] for row in rows if row["list"] == "received"]
+
+
+def test_pbem_mail_says_which_mails_got_no_answer_because_of_a_cap(club, game):
+    sent = club.run(*(reply(game.opening.to("peru"), "status") for _ in range(21)))
+    sent += club.run(reply(game.opening.to("peru"), "resend"))
+    sent += club.run(*(mail("status", sender="who@far.example") for _ in range(4)))
+    assert (sent.recipients.count("peru"), sent.recipients.count("who")) == (20, 3)
+    assert [place for place, each in enumerate(outcomes(), 1) if "NO ANSWER" in each] == [21, 22, 26]
+
+
+def test_a_receipt_for_orders_that_were_replaced_in_the_same_run_says_so(club, game):
+    first, second = game.signed("peru"), game.signed("peru", orders=TO_STARBOARD)
+    sent = club.run(with_orders(first), with_orders(second), with_orders(second))
+    assert "Your revision 2 has since REPLACED them" in sent.about("since replaced").to("peru").words
+    assert sorted(each.receipt["revision"] for each in sent if "REPLACED" not in each.words) == [2, 2]
+    assert [each.partition("turn 1, ")[2] for each in outcomes()] == [
+        "revision 1",
+        "revision 2",
+        "revision 2, which have come before",
+    ]
+
+
+def test_a_refusal_that_goes_after_the_turn_is_resolved_says_so_and_drops_its_advice(club, game):
+    older, newer, too_soon = game.signed("peru"), game.signed("peru"), reply(game.opening.to("peru"), "resend 1")
+    sent = club.run(with_orders(newer), with_orders(older), too_soon, with_orders(game.signed("chile")))
+    refusal = sent.about("REFUSED").to("peru").words
+    assert ("turn 1 has been resolved" in refusal, "check the clock" in refusal) == (True, False)
+    assert "turn 1 has been resolved" in sent.about("your command").to("peru").words
+
+
+def test_an_old_report_says_at_its_top_that_the_game_has_gone_on(club, game):
+    club.run(with_orders(game.signed("peru")), with_orders(game.signed("chile")))
+    assert club.run(reply(game.opening.to("peru"), "resend 0")).to("peru").words.startswith("The game has gone on")
+
+
+def test_a_day_of_holiday_is_charged_once_though_the_seat_comes_back_and_leaves_again(club, game):
+    said = [
+        club.run(reply(game.opening.to("peru"), command)).about("stands").to("peru").words
+        for command in ("away 9 Mar", "back", "away 8 Mar", "away 10 Mar")
+    ]
+    assert [int(re.search(r"(\d+) days of holiday", each)[1]) for each in said] == [8, 8, 8, 7]
+
+
+@pytest.mark.parametrize("text", ["Status please", "Please, status."])
+def test_a_command_may_say_please(club, game, text):
+    assert "where the game stands" in club.run(reply(game.opening.to("peru"), text)).to("peru").subject

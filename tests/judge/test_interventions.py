@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.checks import HONEST, Brawl, caught
-from tests.support.club import pbem, read_json
+from tests.support.club import pbem, read_json, write_json
 
 REPLACE = ("replace", "game", "--player=italy=new.pub", "--reason=Lost <b>laptop</b>")
 
@@ -19,6 +19,13 @@ def game():
 def top_of_reports(game):
     pages = [game.report(seat, suffix=".html").read_text("utf-8").split("<main>")[0] for seat in game.seats]
     return pages + [" ".join(game.report(seat, suffix=".txt").read_text("utf-8").split())[:700] for seat in game.seats]
+
+
+def test_a_file_that_was_changed_after_the_new_key_signed_it_is_not_blamed_on_the_key(game):
+    pbem(*REPLACE)
+    changed = write_json("changed.json", read_json(game.signed("italy", key="new")) | {"wait": True})
+    said = pbem("submit", "game", changed, status=1).stderr
+    assert ("changed after signing" in said, "new key" in said) == (True, False)
 
 
 def test_a_replaced_players_orders_are_void_the_old_key_is_refused_and_revisions_start_afresh(game):

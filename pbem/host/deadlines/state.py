@@ -137,9 +137,8 @@ class DeadlineState:
                 self.missed |= dict.fromkeys(ordered, 0) | {seat: self.missed.get(seat, 0) + 1 for seat in defaulted}
                 self.absent += [seat for seat in defaulted if self.missed[seat] == SILENT_TURNS]
             case SeatReplaced(seat=seat, new_holder=new_holder, voided=voided):
-                for by_seat in (
-                    (self.missed, self.away_until, self.paid_until, self.holiday_taken) if new_holder else ()
-                ):
+                personal = (self.missed, self.away_until, self.paid_until, self.holiday_taken)
+                for by_seat in personal if new_holder else ():
                     by_seat.pop(seat, None)
                 self.voided += [seat] if voided else []
                 self.excused = [each for each in self.excused if each != seat]

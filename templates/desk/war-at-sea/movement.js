@@ -147,7 +147,7 @@ function destinations(plan, choices, boundFor) {
         onclick: go,
         onkeydown,
       },
-      el("rect", { x: -180, y: -78, width: 360, height: 156, rx: 16 }),
+      el("rect", { x: -172, y: -78, width: 344, height: 156, rx: 16 }),
       el("text", { y: -12 }, place.name),
       el("text", { y: 48 }, words),
     );

@@ -27,7 +27,7 @@ function eventInWords(event, view) {
       `The escorts in ${place} attack the U-boats: ` +
       results([...anyOf("they sink", event.sunk), ...anyOf("they disable", event.disabled)]),
     shot: () =>
-      `${event.by ?? `Land-based air of ${side}`} attacks ${event.target}: ` +
+      `In ${place}, ${event.by ?? `land-based air of ${side}`} attacks ${event.target}: ` +
       results([event.damage > 0 && `${event.damage} damage`, event.disabled && "she is disabled"].filter(Boolean)),
     sunk: () => `Sunk in ${place}: ${ships}`,
     left: () => `Left the battle in ${place} (${LEAVING[event.why] ?? fieldName(event.why)}): ${ships}`,
