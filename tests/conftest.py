@@ -1,3 +1,4 @@
+import compileall
 import gc
 import os
 import tempfile
@@ -7,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.club import Game
+from tests.support.club import ROOT, Game
 from tests.support.post import MONDAY, drawing_small_charts
 from tests.support.relay import serving
 
@@ -25,6 +26,12 @@ def pytest_configure():
         found = os.statvfs(memory)
         if found.f_bavail * found.f_frsize > 4 << 30 and not found.f_flag & os.ST_NOEXEC:
             os.environ["TMPDIR"] = tempfile.tempdir = str(memory)
+
+
+def pytest_sessionstart(session):
+    """Under PYTHONDONTWRITEBYTECODE, each command that a test starts would otherwise compile pbem afresh."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(ROOT / "pbem", quiet=2)
 
 
 def pytest_collection_finish():
