@@ -12,7 +12,6 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
-from pbem.judge.game import peek_at_game
 from pbem.protocol.documents import as_file, sign
 from pbem.protocol.keys import parse_private_key
 from tests.support.playouts import referee_for
@@ -97,9 +96,7 @@ class Game:
         return json.loads(pbem("status", self.folder, "--json").stdout)
 
     def report(self, seat, turn=None, suffix=".json"):
-        if turn is None:
-            with peek_at_game(self.folder) as game, game.store.reading():
-                turn = game.position().last.turn
+        turn = self.status["turn"] if turn is None else turn
         return self.folder / "reports" / f"{turn:04}" / f"{seat}{suffix}"
 
     def draft(self, holder, /, **changes):
