@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.club import ROOT, Game
 from tests.support.post import MONDAY, drawing_small_charts
 from tests.support.relay import serving
+from tests.support.reuse import copy_of
 
 settings.register_profile(
     "pbem", deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -86,4 +87,4 @@ def relay(monkeypatch):
 @pytest.fixture
 def game():
     """Angamos, before turn 1."""
-    return Game()
+    return copy_of("angamos", Game)

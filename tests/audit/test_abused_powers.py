@@ -16,13 +16,14 @@ from tests.support.cheating import WEAK_KEYS, doctored, key_text
 from tests.support.checks import HONEST, Brawl, caught, verdict_of, verdict_on
 from tests.support.club import Game, pbem, read_json, write_json
 from tests.support.post import DAY, HOUR, Club
+from tests.support.reuse import copy_of
 
 SINCE_0_1_0 = ("rewinds", "resigned", "renderer", "deadline_number")
 
 
 @pytest.fixture
 def game():
-    return Brawl()
+    return copy_of("brawl", Brawl)
 
 
 @pytest.fixture

@@ -18,13 +18,14 @@ from pbem.rules.ironclads.action import Action
 from tests.support.cheating import FALSE_VIEW, closing_with, doctored, resolve_with
 from tests.support.checks import HONEST, Brawl, caught, verdict_of
 from tests.support.club import key_in, pbem, read_json
+from tests.support.reuse import copy_of
 
 TO_PORT = {"ships": [{"ship": "Kaiser", "moves": [{"port": 3}]}]}
 
 
 @pytest.fixture
 def game():
-    return Brawl()
+    return copy_of("brawl", Brawl)
 
 
 def first_salvo(table):

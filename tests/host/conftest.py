@@ -12,7 +12,7 @@ def club(clock, small_charts):
 @pytest.fixture
 def game(club):
     """Angamos, with its opening reports sent; they are in `opening`."""
-    game = club.game()
+    game = club.usual_game()
     game.opening = club.run()
     return game
 
@@ -29,7 +29,7 @@ def servers(club, monkeypatch):
 def hosted(club, servers):
     """Angamos on real servers that can be made to misbehave, with its opening reports read; they are in `opening`."""
     club.configure(tables=servers.faulty_tables())
-    game = club.game()
+    game = club.usual_game()
     club.run()
     game.opening = Post(mail for seat in game.seats for mail in servers.unread(f"{seat}@club.example"))
     return game

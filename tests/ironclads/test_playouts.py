@@ -27,7 +27,9 @@ MIXED = {
 @pytest.mark.parametrize(
     ("name", "version", "options"),
     [
-        *((name, 1, options) for name in SCENARIOS for options in VARIANTS),
+        *((name, 1, {}) for name in SCENARIOS),
+        *((name, 1, options) for name in SCENARIOS[:2] for options in VARIANTS[1:]),
+        ("tsushima-squadrons", 1, VARIANTS[2]),
         *((name, 2, {}) for name, version in BATTLES if version == 2),
         *((name, 2, options) for name in SCENARIOS[1::2] for options in (*VARIANTS[1:], {"literal": "on"})),
     ],

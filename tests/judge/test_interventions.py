@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.checks import HONEST, Brawl, caught
 from tests.support.club import pbem, read_json, write_json
+from tests.support.reuse import copy_of
 
 REPLACE = ("replace", "game", "--player=italy=new.pub", "--reason=Lost <b>laptop</b>")
 
@@ -13,7 +14,7 @@ REPLACE = ("replace", "game", "--player=italy=new.pub", "--reason=Lost <b>laptop
 @pytest.fixture
 def game():
     pbem("keygen", "new")
-    return Brawl()
+    return copy_of("brawl", Brawl)
 
 
 def top_of_reports(game):

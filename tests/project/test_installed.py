@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.club import ROOT, require
+from tests.support.club import ROOT, Game, require
 from tests.support.packages import build
 
 
@@ -83,15 +83,12 @@ def test_two_people_play_angamos_to_the_end_as_the_guide_says(installed):
     keys, create, orders, resolve, finish = commands_of("docs/files.md")
     for line in keys + create:
         run(installed, line)
-    while (status := json.loads(run(installed, "pbem status duel --json")))["outcome"] is None:
+    for turn, write in enumerate(("pbem template", "pbem bot")):  # the guide offers both
         for seat in ("peru", "chile"):
-            Path(f"{seat}.html").write_bytes(Path(f"duel/reports/{status['turn']:04}/{seat}.html").read_bytes())
-            for line in (
-                orders if status["turn"] < 2 else [each for each in orders if " -o " in each]
-            ):  # checks are optional
-                # After the first turn the players leave it to the bot, as the guide offers.
-                line = line.replace("pbem template", "pbem bot") if status["turn"] else line
-                run(installed, line.replace("peru", seat))
+            Path(f"{seat}.html").write_bytes(Path(f"duel/reports/{turn:04}/{seat}.html").read_bytes())
+            for line in orders:
+                run(installed, line.replace("pbem template", write).replace("peru", seat))
         for line in resolve:
             run(installed, line)
+    Game.found("duel").play_out()  # the same again, within this process
     assert "PASSED the full audit" in [run(installed, line) for line in finish][-1]

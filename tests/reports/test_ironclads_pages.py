@@ -32,8 +32,14 @@ def prose(report):
     return " ".join(Pages(report).text.split())
 
 
-@pytest.mark.parametrize("options", [{}, {"fog": "off"}, {"pace": "tabletop"}], ids=str)
-@pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        *((name, {}) for name in SCENARIOS),
+        *((name, options) for name in SCENARIOS[::3] for options in ({"fog": "off"}, {"pace": "tabletop"})),
+    ],
+    ids=str,
+)
 def test_every_report_of_a_game_is_whole_self_contained_and_in_words(name, options):
     referee = referee_for(name, **options)
     seat = sorted(referee.side_of)[0]

@@ -12,6 +12,7 @@ from unittest import mock
 
 from pbem.protocol.armor import armor
 from tests.support.club import Game, pbem
+from tests.support.reuse import copy_of
 
 JUDGE, GM = "judge@club.example", "gm@club.example"
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -132,6 +133,10 @@ class Club:
 
     def game(self, *flags, name="duel", **how):
         return Game(*flags, folder=f"games/{name}", domain="club.example", **how)
+
+    def usual_game(self):
+        """As `game()` with no deputy, but quicker."""
+        return copy_of("hosted angamos", lambda: Path("games").mkdir() or self.game())
 
     def post(self, *messages, ago=0):
         for message in messages:

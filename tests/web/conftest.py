@@ -18,7 +18,7 @@ def server(club):
 @pytest.fixture
 def game(club, server):
     """Angamos, with its opening reports sent. They are in `opening`, and their links in `peru` and `chile`."""
-    game = club.game()
+    game = club.usual_game()
     game.opening = club.run()
     game.peru, game.chile = (link_in(game.opening.to(seat)) for seat in ("peru", "chile"))
     return game
