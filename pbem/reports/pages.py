@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from markupsafe import Markup
+
 from pbem.protocol.documents import as_file
 from pbem.protocol.finding import EMBEDDED_ID
 from pbem.protocol.packing import packed
@@ -17,6 +19,8 @@ from pbem.reports.words import words_for
 MAIL_CHART = "mail.svg"
 PACK_FROM_BYTES = 500_000
 """A page of this size has its signed report packed, which is over half of it."""
+_SIGNED_MARK = "<!--signed report-->"
+"""Stands in for it in the template, which is slow to pass so much on."""
 
 
 class Pages:
@@ -65,12 +69,15 @@ class Pages:
     @cached_property
     def html_file(self) -> bytes:
         signed, its_desk = embedded(self.report.document), desk.in_report(self.report)
-        page = self.render("page.html", embedded=signed, embedded_id=EMBEDDED_ID, desk=its_desk.without_scripts())
+        page = self.render(
+            "page.html", embedded=Markup(_SIGNED_MARK), embedded_id=EMBEDDED_ID, desk=its_desk.without_scripts()
+        )
         if self.report.fields.renderer not in (None, renderer_of(self.report.genesis.rules_id)):
             page += REDRAWN
         file = page.encode().replace(desk.SCRIPTS_MARK.encode(), its_desk.scripts.encode(), 1)
-        too_large = len(file) >= PACK_FROM_BYTES
-        return file.replace(signed.encode(), embedded(packed(self.report.document)).encode()) if too_large else file
+        if len(file) - len(_SIGNED_MARK) + len(signed) >= PACK_FROM_BYTES:
+            signed = embedded(packed(self.report.document))
+        return file.replace(_SIGNED_MARK.encode(), signed.encode(), 1)
 
     @cached_property
     def text(self) -> str:

@@ -5,8 +5,9 @@ import textwrap
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
-from markupsafe import Markup
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, nodes, select_autoescape
+from jinja2.compiler import CodeGenerator, Frame
+from markupsafe import Markup, escape
 
 from pbem.protocol.documents import ascii_json
 from pbem.protocol.keys import fingerprint_of
@@ -35,6 +36,17 @@ def embedded(value: object) -> Markup:
     return Markup(ascii_json(value).replace("<", "\\u003c"))
 
 
+def escape_output(value: object) -> str:
+    """Most of what a chart writes is whole numbers, which need no escaping."""
+    return str(value) if type(value) is int else escape(value)
+
+
+class _Compiler(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:  # noqa: N802
+        super().visit_Template(node, frame)
+        self.writeline(f"from {__name__} import escape_output as escape")
+
+
 @cache
 def _environment(rules_id: str | None, frame: Path) -> Environment:
     environment = Environment(
@@ -47,6 +59,7 @@ def _environment(rules_id: str | None, frame: Path) -> Environment:
         auto_reload=False,
         bytecode_cache=template_cache(Path(__file__)),
     )
+    environment.code_generator_class = _Compiler
     environment.filters |= {
         "counted": counted,
         "listing": listing,

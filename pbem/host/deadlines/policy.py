@@ -26,7 +26,8 @@ class DeadlinePolicy:
         """Gives the open turn the deadline that it should have by now. It is idempotent."""
         game = self._game
         with operation(game, self._run.now) as op:
-            turn = turn_state(game, self._ledger, self._run.latest, self.schedule.notice)
+            with self._ledger.reading():
+                turn = turn_state(game, self._ledger, self._run.latest, self.schedule.notice)
             if not turn.is_open:
                 return turn
             state = turn.state

@@ -226,18 +226,19 @@ class Composer:
     def _standing(self, now: int) -> dict[str, Any]:
         """Where the game stands. Nothing here depends on the fog: the log shows who missed a turn."""
         game = self._game
-        with game.store.reading():
-            status, state = game_status(game), DeadlineState.of(game)
         schedule = self._host.schedule_of(game)
+        with game.store.reading():
+            status, state, clocks = game_status(game), DeadlineState.of(game), SeatClocks.of(game, schedule)
+            resigned = game.resigned_by(status.turn)
         until = state.away_until.get(self._seat, 0)
         return {
             "status": status,
             "deadlines": state,
             "away": day_of(until - 1, state.time_zone) if until > now else None,
             "holiday": state.holiday_left(self._seat, schedule),
-            "clock": [*terms_of(schedule), time_of(self._seat, SeatClocks.of(game, schedule), schedule)],
+            "clock": [*terms_of(schedule), time_of(self._seat, clocks, schedule)],
             "game": game.id,
-            "resigned": game.resigned_by(status.turn),
+            "resigned": resigned,
         }
 
 
