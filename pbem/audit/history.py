@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 from pbem.audit.verdict import Failure
 from pbem.errors import BadSignature, Refusal
@@ -36,9 +35,6 @@ from pbem.protocol.succession import Term, require_authority
 
 MOST_TURNS_SKIPPED = 10**7
 """Each costs a hash, so a false turn number must not be able to stall a verifier."""
-
-_key = lru_cache(maxsize=16)(PublicKey.parse)
-"""A log has few keys, and thousands of signatures."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,7 +214,7 @@ class History:
                     raise Failure(f"the orders of {seat} have been used before")
                 self.order_digests.add(named.digest)
                 try:
-                    verify_digest(_key(keys[seat]), ORDERS, named.digest, named.signature)
+                    verify_digest(PublicKey.parse(keys[seat]), ORDERS, named.digest, named.signature)
                 except BadSignature as fault:
                     raise Failure(f"{seat} did not sign the orders named for it: {fault}") from None
         for seat in close.silent:
@@ -291,7 +287,7 @@ class History:
 
 def _signed(document: Document, term: Term) -> str:
     try:
-        return verify(document, _key(term.gm_key))
+        return verify(document, PublicKey.parse(term.gm_key))
     except BadSignature as fault:
         raise Failure(f"the GM did not sign this: {fault}") from None
 

@@ -7,8 +7,8 @@ from pbem.judge.game import Game
 from pbem.judge.operation import Operation
 from pbem.judge.store import Store
 from pbem.judge.vault import Vault
-from pbem.protocol.canon import Document
-from pbem.protocol.documents import LOG, REPORT, digest, sign, sign_checked
+from pbem.protocol.canon import Document, canon_again
+from pbem.protocol.documents import LOG, REPORT, digest, sign
 from pbem.protocol.seeds import view_salt
 from pbem.referee.turn import Table
 from pbem.reports.renderer import renderer_of
@@ -102,7 +102,7 @@ def _sign_reports(
         heading = {"format": REPORT, "game": game.id, "turn": turn, "seat": seat}
         heading |= {field: each[field] for field in HOST_FIELDS if each.get(field) is not None}
         body = {"view": each["view"], "press": each["press"], "salt": each["salt"]}
-        reports[seat] = sign_checked(heading | body | shared, key)
+        reports[seat] = sign(heading | body | shared, key, canon_again)
     store.keep_reports(turn, reports)
 
 

@@ -3,11 +3,12 @@
 import codecs
 import hashlib
 import json
+from collections.abc import Callable
 
 from pydantic_core import to_json
 
 from pbem.errors import BadSignature, Malformed
-from pbem.protocol.canon import Document, canon, canon_again
+from pbem.protocol.canon import Document, canon
 from pbem.protocol.keys import PrivateKey, PublicKey
 from pbem.protocol.sshsig import claimed_signer, sign_digest, verify_digest
 
@@ -49,22 +50,17 @@ _CALLED = {
 }
 
 
-def body(document: Document) -> bytes:
-    return canon({key: value for key, value in document.items() if key != "signature"})
+def body(document: Document, encode: Callable[[object], bytes] = canon) -> bytes:
+    return encode({key: value for key, value in document.items() if key != "signature"})
 
 
-def digest(document: Document) -> str:
-    return hashlib.sha256(body(document)).hexdigest()
+def digest(document: Document, encode: Callable[[object], bytes] = canon) -> str:
+    return hashlib.sha256(body(document, encode)).hexdigest()
 
 
-def sign(document: Document, key: PrivateKey) -> Document:
-    return {**document, "signature": sign_digest(key, document["format"], digest(document))}
-
-
-def sign_checked(document: Document, key: PrivateKey) -> Document:
-    """As `sign`, for an unsigned document made of parts that have already been signed or committed to."""
-    covered = hashlib.sha256(canon_again(document)).hexdigest()
-    return {**document, "signature": sign_digest(key, document["format"], covered)}
+def sign(document: Document, key: PrivateKey, encode: Callable[[object], bytes] = canon) -> Document:
+    """`encode` may be `canon_again` if every part of the document has already been signed or committed to."""
+    return {**document, "signature": sign_digest(key, document["format"], digest(document, encode))}
 
 
 def verify(document: Document, key: PublicKey) -> str:

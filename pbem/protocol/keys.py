@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -40,6 +41,7 @@ class PublicKey:
     """The key in SSH's wire form."""
 
     @classmethod
+    @lru_cache(maxsize=16)  # a log has few keys, and thousands of signatures
     def parse(cls, text: str) -> "PublicKey":
         """Reads `ssh-ed25519 AAAA...` with any comment, or PuTTY's form, even if a mail program wrapped the line."""
         if "PRIVATE KEY" in text or _PUTTY in text:

@@ -1,11 +1,11 @@
 """A document as a page embeds it when the page would otherwise be too large: its JSON gzipped, in base64."""
 
 import base64
-import json
 import zlib
 
 from pbem.errors import Malformed, OverLimit
 from pbem.protocol.canon import Document
+from pbem.protocol.documents import ascii_json
 
 MAX_UNPACKED_BYTES = 64 * 1024 * 1024
 
@@ -14,7 +14,7 @@ GZIP = 16 + zlib.MAX_WBITS
 
 
 def packed(document: Document) -> str:
-    return base64.b64encode(zlib.compress(json.dumps(document, separators=(",", ":")).encode(), wbits=GZIP)).decode()
+    return base64.b64encode(zlib.compress(ascii_json(document).encode(), wbits=GZIP)).decode()
 
 
 def unpacked(letters: str) -> bytes:

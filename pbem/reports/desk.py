@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +12,7 @@ from markupsafe import Markup
 from rjsmin import jsmin
 
 from pbem.protocol.canon import Document
+from pbem.protocol.documents import ascii_json
 from pbem.protocol.finding import EMBEDDED_ID
 from pbem.protocol.invitations import OpenInvitation
 from pbem.protocol.reports import OpenReport
@@ -23,7 +23,6 @@ from pbem.rules.registry import find_ruleset, versions_of
 FOLDER = TEMPLATES / "desk"
 CHOICES = "pbem-choices/1"
 CHOICES_ID = "pbem-choices"
-SCRIPTS_MARK = "<!--scripts-->"
 NOT_IN_REPORTS = ("invitation.js", "club.js", "signed_facts.js", "news.js")
 """Only a desk that is a page of its own needs these."""
 _COMMENTS_AND_INDENTS = re.compile(r"^ *(?://[^\n]*\n|/\*\*.*?\*/\n)?", re.MULTILINE | re.DOTALL)
@@ -37,10 +36,6 @@ class Desk:
     """Go at the end of the body."""
     policy: str
     """What the page's Content-Security-Policy must allow as its script-src."""
-
-    def without_scripts(self) -> "Desk":
-        """With `SCRIPTS_MARK` in their place. They are most of a report, and a template is slow to pass them on."""
-        return Desk(self.section, Markup(SCRIPTS_MARK), self.policy)
 
 
 def in_report(report: OpenReport) -> Desk:
@@ -77,7 +72,7 @@ def page_for(template: str, paper: Document) -> str:
 
 def invitation_link(desk_url: str, invitation: OpenInvitation) -> str:
     """A browser sends no fragment to the server, so the desk's host never sees the token."""
-    letters = base64.urlsafe_b64encode(json.dumps(invitation.document, separators=(",", ":")).encode())
+    letters = base64.urlsafe_b64encode(ascii_json(invitation.document).encode())
     return f"{desk_url.partition('#')[0]}#invitation={letters.decode().rstrip('=')}"
 
 

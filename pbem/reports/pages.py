@@ -1,6 +1,7 @@
 """A report as a self-contained HTML page, as plain text, and as a chart for mail."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from markupsafe import Markup
@@ -19,8 +20,8 @@ from pbem.reports.words import words_for
 MAIL_CHART = "mail.svg"
 PACK_FROM_BYTES = 500_000
 """A page of this size has its signed report packed, which is over half of it."""
-_SIGNED_MARK = "<!--signed report-->"
-"""Stands in for it in the template, which is slow to pass so much on."""
+_SIGNED, _SCRIPTS = Markup("<!--signed report-->"), Markup("<!--scripts-->")
+"""They stand in for the two largest parts of a page, since a template is slow to pass so much on."""
 
 
 class Pages:
@@ -69,15 +70,14 @@ class Pages:
     @cached_property
     def html_file(self) -> bytes:
         signed, its_desk = embedded(self.report.document), desk.in_report(self.report)
-        page = self.render(
-            "page.html", embedded=Markup(_SIGNED_MARK), embedded_id=EMBEDDED_ID, desk=its_desk.without_scripts()
-        )
+        marked = replace(its_desk, scripts=_SCRIPTS)
+        page = self.render("page.html", embedded=_SIGNED, embedded_id=EMBEDDED_ID, desk=marked)
         if self.report.fields.renderer not in (None, renderer_of(self.report.genesis.rules_id)):
             page += REDRAWN
-        file = page.encode().replace(desk.SCRIPTS_MARK.encode(), its_desk.scripts.encode(), 1)
-        if len(file) - len(_SIGNED_MARK) + len(signed) >= PACK_FROM_BYTES:
+        file = _filled(page.encode(), _SCRIPTS, its_desk.scripts)
+        if len(file) - len(_SIGNED) + len(signed) >= PACK_FROM_BYTES:
             signed = embedded(packed(self.report.document))
-        return file.replace(_SIGNED_MARK.encode(), signed.encode(), 1)
+        return _filled(file, _SIGNED, signed)
 
     @cached_property
     def text(self) -> str:
@@ -90,3 +90,7 @@ class Pages:
 
     def render(self, template: str, **more: object) -> str:
         return render(self.report.genesis.rules_id, template, **self._values, **more)
+
+
+def _filled(file: bytes, mark: str, part: str) -> bytes:
+    return file.replace(mark.encode(), part.encode(), 1)

@@ -153,6 +153,7 @@ def test_the_identity_as_a_seats_key_or_the_gms_fails_every_check(game):
     identity = key_text(WEAK_KEYS["the identity"])
     with doctored(keys, "has_a_secret", lambda real: Mock()):
         pbem("replace", "game", f"--player=italy={identity}", "--reason=A new key")
+    PublicKey.parse.cache_clear()
     game.post()
     assert caught(game.checks(), verify="weak", public="weak", full="weak")
     # With R the identity too and S zero, one signature fits every document.

@@ -23,7 +23,7 @@ from pbem.judge.intake import problems_in
 from pbem.judge.joining import invitation
 from pbem.judge.report_files import RenderedReports
 from pbem.judge.roster import Holder
-from pbem.judge.status import game_status
+from pbem.judge.status import Status, game_status
 from pbem.mail.outgoing import PICTURE_ID, Letter
 from pbem.player import drafts
 from pbem.protocol import beacon
@@ -86,7 +86,7 @@ class Composer:
             case "escrow":
                 return self._escrow()
             case "receipt":
-                return self._receipt(facts["receipt"], facts.get("passed_on", False), self._has_moved_on(facts), now)
+                return self._receipt(facts, now)
             case "copy":
                 return self._copy(facts["ally"], facts["turn"])
             case "closing":
@@ -99,18 +99,14 @@ class Composer:
                     due=due,
                 )
             case "blank" | "refusal":
-                invited = self._seat in game_status(self._game).position.invited
-                return self._letter(mail.kind, **facts, invited=invited, moved_on=self._has_moved_on(facts))
+                status = game_status(self._game)
+                invited = self._seat in status.position.invited
+                return self._letter(mail.kind, **facts, invited=invited, moved_on=_has_moved_on(facts, status))
             case "reminder":
                 return self._letter("reminder", **facts, cost=cost_of(self._host.schedule_of(self._game)))
             case "status" | "help" | "restored" | "voided" | "handover":
                 return self._letter(mail.kind, **facts, **self._standing(now))
         return self._letter(mail.kind, **facts)
-
-    def _has_moved_on(self, facts: Mapping[str, Any]) -> bool:
-        """Whether the turn that was open when a mail was read has been resolved before its answer is written."""
-        with self._game.store.reading():
-            return facts.get("turn") is not None and facts["turn"] <= self._game.position().last.turn
 
     def _letter(self, kind: str, attachments: Sequence[tuple[str, bytes]] = (), /, **values: object) -> Letter:
         title = self._game.genesis.title
@@ -185,15 +181,17 @@ class Composer:
         files = [(name + NOTE_SUFFIX, as_file(escrow.note)), (name + SEALED_SUFFIX, escrow.sealed)]
         return self._letter("escrow", files, position=position, index=index, game=self._game.id, stem=self._stem)
 
-    def _receipt(self, receipt: Document, passed_on: bool, moved_on: bool, now: int) -> Letter:
+    def _receipt(self, facts: Mapping[str, Any], now: int) -> Letter:
+        receipt = facts["receipt"]
         with self._game.store.reading():
             file = self._game.store.orders(receipt["orders_digest"]) if receipt["accepted"] else {}
             standing = file and self._game.store.standing_orders(file["turn"], file["seat"])
         words = words_for(self._game.genesis.rules_id)
-        values = {field: file.get(field) for field in ("press", "wait", "resign")} | self._standing(now)
+        values: dict[str, Any] = {field: file.get(field) for field in ("press", "wait", "resign")} | self._standing(now)
         values["problems"] = [(problem.severity, words.problem(problem)) for problem in problems_in(receipt)]
         codes = (each.code if words.knows("advice", each.code) else "other" for each in errors_in(problems_in(receipt)))
-        values |= {"passed_on": passed_on, "moved_on": moved_on}
+        moved_on = _has_moved_on(facts, values["status"])
+        values |= {"passed_on": facts.get("passed_on", False), "moved_on": moved_on}
         values["replaced_by"] = standing["revision"] if standing and standing["revision"] > file["revision"] else None
         values["advice"] = [] if moved_on else [words.say("advice", code) for code in list(codes)[:1]]
         attached = (self._file_name(receipt["turn"], f"-receipt-{receipt['revision']}.json"), as_file(receipt))
@@ -240,6 +238,11 @@ class Composer:
             "game": game.id,
             "resigned": resigned,
         }
+
+
+def _has_moved_on(facts: Mapping[str, Any], status: Status) -> bool:
+    """Whether the turn that was open when a mail was read has been resolved before its answer is written."""
+    return facts.get("turn") is not None and facts["turn"] <= status.turn
 
 
 def _shortened(text: str, length: int) -> str:

@@ -11,12 +11,10 @@ function isNews({ code, damage, disabled, sunk, passed }) {
   return !(MINOR_EVENTS.includes(code) || passed);
 }
 
-const placeIn = ({ scenario }, id) =>
-  withArticle([...scenario.zones, ...scenario.bases].find((place) => place.id === id)?.name ?? id);
-
 function eventInWords(event, view) {
   const { ship, points } = event;
-  const [place, zone, base] = [event.place, event.zone, event.base].map((id) => placeIn(view, id));
+  const named = (id) => placeInWords(id, view);
+  const [place, zone, base] = [event.place, event.zone, event.base].map(named);
   const [side, ships] = [SIDES[event.side], listing(event.ships ?? [])];
   const anyOf = (words, names) => (names.length ? [`${words} ${listing(names)}`] : []);
   const results = (found) => found.join(", and ") || "no effect";
@@ -34,8 +32,8 @@ function eventInWords(event, view) {
     chased: () => `In ${place}, ${listing(event.pursuers)} gave chase to ${ships}`,
     paused: () => `The battle in ${place} is paused for new orders`,
     resumed: () => `The battle in ${place} goes on`,
-    nothing_to_strike: () => `Land-based air found no target in ${listing(event.places.map((id) => placeIn(view, id)))}`,
-    speed_roll: () => `${ship} ${event.passed ? "reached" : "failed her speed roll for"} ${placeIn(view, event.to)}`,
+    nothing_to_strike: () => `Land-based air found no target in ${listing(event.places.map(named))}`,
+    speed_roll: () => `${ship} ${event.passed ? "reached" : "failed her speed roll for"} ${named(event.to)}`,
     sortie_roll: () => `${ship} ${event.passed ? "sailed" : "failed her roll, and stayed in port"}`,
     oiler_roll: () => `${ship} ${event.passed ? "met" : "missed"} her oiler in ${zone}`,
     entry_roll: () => `${ship} ${event.entered ? "enters the war" : "stays at home"}`,
@@ -56,7 +54,7 @@ function eventInWords(event, view) {
 
 function forcesInWords(view) {
   const state = ({ place, status, damage }) =>
-    [placeIn(view, place), status !== "ready" && (STATES[status] ?? status), damage > 0 && `damage ${damage}`]
+    [placeInWords(place, view), status !== "ready" && (STATES[status] ?? status), damage > 0 && `damage ${damage}`]
       .filter(Boolean)
       .join(", ");
   const known = view.ships.map(({ name }) => name);

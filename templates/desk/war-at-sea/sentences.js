@@ -18,6 +18,7 @@ function placeCalled(word, { scenario }) {
 
 /** The released maps leave the article out of one name that needs it. */
 const withArticle = (name) => (name === "USA" ? "the USA" : name);
+const placeInWords = (word, view) => withArticle(placeCalled(word, view)?.name ?? word);
 
 function placeId(word, view) {
   const place = placeCalled(word, view);
@@ -54,7 +55,7 @@ function withdrawalWords({ ships, after_round: round, odds_below_percent: odds }
 }
 
 function warGlossary(view) {
-  const place = (word) => withArticle(placeCalled(word, view)?.name ?? word);
+  const place = (word) => placeInWords(word, view);
   const isPlace = (value) => typeof value === "string";
   const isZone = (word) => view.scenario.zones.includes(placeCalled(word, view));
   const end = (word) => (isZone(word) ? `stay at sea in ${place(word)}` : `go to ${place(word)}`);
