@@ -1,5 +1,6 @@
 """Earlier releases, built from this repository's history so that they can run beside today's code."""
 
+import compileall
 import io
 import shutil
 import subprocess
@@ -28,4 +29,5 @@ def install(version: str, folder: Path) -> dict[str, str]:
     )
     [wheel] = source.glob("dist/*.whl")
     shutil.unpack_archive(wheel, site, "zip")
+    compileall.compile_dir(site, quiet=2)  # as pip would; Python does not under PYTHONDONTWRITEBYTECODE
     return {"PYTHONPATH": str(site.resolve())}
