@@ -28,12 +28,17 @@ from tests.support.checks import HONEST, Brawl, caught, check, places, verdict_o
 from tests.support.club import Game, files_under, key_in, pbem, read_json, require, write_json
 from tests.support.post import Club, with_orders
 from tests.support.relay import FIRST, SECOND
+from tests.support.reuse import copy_of
 from tests.support.web import ask, link_in, serving
 
 
 @pytest.fixture
 def game():
     """After turn 1, with its escrow in `one.escrow.age`."""
+    return copy_of("brawl with a deputy", brawl_with_a_deputy)
+
+
+def brawl_with_a_deputy():
     pbem("keygen", "deputy")
     game = Brawl("--deputy=deputy.pub")
     game.resolve()

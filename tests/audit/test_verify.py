@@ -20,6 +20,7 @@ from pbem.protocol.dice import OpenDice
 from pbem.protocol.seeds import dice_key
 from tests.support.checks import HONEST, Brawl, places, verdict_of, verdict_on, with_one_change
 from tests.support.club import Game, pbem, read_json, write_json
+from tests.support.reuse import copy_of
 
 ILLEGAL = {"ships": [{"ship": "Kaiser", "moves": [{"speed": 20}]}]}
 
@@ -68,8 +69,8 @@ def eventful_game():
 
 
 def test_an_honest_game_with_every_intervention_passes_every_check_with_all_its_receipts():
-    game = eventful_game()
-    assert game.checks() == game.checks(seat="italy") == HONEST
+    game = copy_of("eventful", eventful_game)
+    assert (game.checks(), verdict_of("verify", "kept/italy")["failure"]) == (HONEST, None)
     verdict = verdict_of("audit", "full.jsonl", "--with", "kept")
     assert "that the GM kept to 7 receipts for accepted orders" in verdict["checked"]
     assert "that the GM had cause for 3 refusals" in verdict["checked"]
@@ -79,7 +80,7 @@ def test_an_honest_game_with_every_intervention_passes_every_check_with_all_its_
 
 
 def test_a_change_to_any_one_value_in_such_a_games_full_export_fails():
-    lines = eventful_game().export()
+    lines = copy_of("eventful", eventful_game).export()
 
     @settings(max_examples=150)
     @given(st.data())
@@ -124,7 +125,7 @@ def test_any_honest_game_passes_with_all_its_receipts(tmp_path_factory, steps, e
             game.send("italy", key=keys["italy"], resign=True)
             game.resolve()
         game.post()
-        assert game.checks() == game.checks(seat="italy") == HONEST
+        assert (game.checks(), verdict_of("verify", "kept/italy")["failure"]) == (HONEST, None)
 
 
 def test_no_seed_that_is_not_yet_due_is_in_anything_sent_or_exported():

@@ -15,7 +15,7 @@ from tests.support.servers import PASSWORD, free_port
 
 @pytest.fixture
 def game(club, servers):
-    game = club.game()
+    game = club.usual_game()
     club.run()
     assert [len(servers.unread(f"{seat}@club.example")) for seat in game.seats] == [1, 1]
     return game

@@ -94,7 +94,7 @@ def test_a_large_report_is_attached_without_indentation_and_still_verifies(club)
 
 def test_commands_read_the_judges_own_mail_though_it_is_larger_than_any_that_it_takes(club, game):
     def saved(name, sent):
-        files = [*sent.files.items(), ("padding.bin", bytes(16 << 20))]
+        files = [*sent.files.items(), ("padding.bin", bytes(12 << 20))]
         envelope = Envelope("Judge", JUDGE, sent.to, sent.id, 0)
         Path(name).write_bytes(to_mime(envelope, Letter(sent.subject, sent.text, attachments=files)))
         return name

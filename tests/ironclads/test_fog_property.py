@@ -70,12 +70,13 @@ def with_other_secrets(state, side, chance):
 
 
 def all_that_a_seat_gets(referee, state, events, seat, probes):
+    """That the admiral's orders follow from the view alone is in `test_fleet_bots.py`."""
     rules = referee.ruleset
     view = rules.view(state, events, seat)
-    report = report_of(referee, seat, view)
-    bots = [bot(view, random.Random(1)) for bot in rules.bots.values()]
+    pages = Pages(report_of(referee, seat, view))
+    bots = [rules.bots[style](view, random.Random(1)) for style in ("captain", "random")]
     answers = [rules.check(view, rules.orders_model.model_validate(orders)) for orders in probes]
-    return canon(view), Pages(report).html, Pages(report).text, bots, rules.default_orders(view), answers
+    return canon(view), pages.html_file, pages.text, bots, rules.default_orders(view), answers
 
 
 def probes_for(state, seat):

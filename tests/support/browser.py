@@ -16,23 +16,15 @@ from tests.support.club import require
 PATIENCE = 30_000  # milliseconds, for a busy machine
 LAPTOP = {"viewport": {"width": 1200, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-# The address bar's pop-ups are pages, which every new window loads: they double the cost of a tab. Chromium heeds only
-# the last such list, so this repeats those of Playwright's that stop it calling out or holding up a navigation.
-UNUSED = (
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,LensOverlay,MediaRouter,PreconnectToSearch,"
-    "NetworkTimeServiceQuerying,OptimizationHints,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,"
-    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding"
-)
 
 
 @contextmanager
 def chromium():
-    require("chromium")
+    """Its headless build, which has no windows to draw, does the same work in two thirds of the time."""
+    program = shutil.which("chromium-headless-shell") or require("chromium")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[f"--disable-features={UNUSED}"]
-        )
+        browser = playwright.chromium.launch(executable_path=program)
         yield browser
         browser.close()
 

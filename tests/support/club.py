@@ -12,6 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
+from pbem.judge.game import peek_at_game
+from pbem.judge.report_files import write_report_files
 from pbem.protocol.documents import as_file, sign
 from pbem.protocol.keys import parse_private_key
 from tests.support.playouts import referee_for
@@ -96,7 +98,10 @@ class Game:
         return json.loads(pbem("status", self.folder, "--json").stdout)
 
     def report(self, seat, turn=None, suffix=".json"):
-        turn = self.status["turn"] if turn is None else turn
+        if turn is None:
+            with peek_at_game(self.folder) as game:  # as `pbem status` would, without checking the whole store
+                write_report_files(game)
+                turn = game.position().last.turn
         return self.folder / "reports" / f"{turn:04}" / f"{seat}{suffix}"
 
     def draft(self, holder, /, **changes):

@@ -121,12 +121,14 @@ def probes_for(state, side):
 
 
 def all_that_a_seat_gets(referee, state, events, side):
+    """That the admiral's orders follow from the view and the seed is in `test_bots.py`."""
     rules = referee.ruleset
     view = rules.view(state, events, side)
-    report = report_of(referee, side, view)
-    bots = [bot(view, random.Random(1)) for bot in rules.bots.values() if side in rules.awaiting(state)]
+    pages = Pages(report_of(referee, side, view))
+    styles = ("captain", "random") if side in rules.awaiting(state) else ()
+    bots = [rules.bots[style](view, random.Random(1)) for style in styles]
     answers = [rules.check(view, rules.orders_model.model_validate(orders)) for orders in probes_for(state, side)]
-    return canon(view), Pages(report).html, Pages(report).text, bots, WAR_AT_SEA.default_orders(view), answers
+    return canon(view), pages.html_file, pages.text, bots, WAR_AT_SEA.default_orders(view), answers
 
 
 situations = (
