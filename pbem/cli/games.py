@@ -33,18 +33,27 @@ def guard(game: "Game", mode: Literal["write", "read"]) -> None:
 
 @contextmanager
 def opened(folder: Path, mode: Literal["write", "read"] = "write", *, every_turn: bool = False) -> Iterator["Game"]:
-    """The game, with any report files that a crash or a clean-up left missing written again."""
+    """The game, with its report files up to date, both before the command and after any change that it makes."""
     from pbem.judge.game import open_game
-    from pbem.judge.report_files import write_report_files
-    from pbem.storage.database import Unwritable
 
     with open_game(folder, mode, thorough=every_turn) as game:
         guard(game, mode)
-        try:
-            write_report_files(game, every_turn=every_turn)
-        except (OSError, Unwritable) as fault:
-            tell(f"Warning: some report files are missing and cannot be written: {cause_of(fault)}")
+        written = _try_report_files(game, every_turn)
         yield game
+        if written and mode == "write":
+            _try_report_files(game, every_turn)
+
+
+def _try_report_files(game: "Game", every_turn: bool) -> bool:
+    from pbem.judge.report_files import write_report_files
+    from pbem.storage.database import Unwritable
+
+    try:
+        write_report_files(game, every_turn=every_turn)
+    except (OSError, Unwritable) as fault:
+        tell(f"Warning: some report files are missing and cannot be written: {cause_of(fault)}")
+        return False
+    return True
 
 
 def now() -> int:

@@ -164,6 +164,7 @@ def test_the_gm_is_told_of_a_seat_that_misses_three_turns(club):
 )
 def test_the_gm_extends_a_deadline_and_every_seat_is_told(club, game, flags, deadline):
     pbem("extend", game.folder, *flags)
+    assert json.loads(game.report("peru", 0).read_text())["deadline"] == deadline
     assert club.run().about("deadline").recipients == ["chile", "peru"]
     club.run_until(WEDNESDAY + HOUR)
     assert (game.status["turn"], game.status["deadline"]) == (0, deadline)
