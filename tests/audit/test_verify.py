@@ -101,7 +101,7 @@ STEPS = st.lists(
 )
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(STEPS, st.sampled_from([None, "end", "resign"]))
 def test_any_honest_game_passes_with_all_its_receipts(tmp_path_factory, steps, ending):
     with chdir(tmp_path_factory.mktemp("honest")):

@@ -62,7 +62,7 @@ def standing_after(view, orders):
 
 def test_whatever_is_clicked_is_legal_and_is_read_back_as_the_judge_takes_it(script):
     views = [next(cramped_waters(FleetBattle)).view(), line_with_a_cripple().view()]
-    views += [*views_of("tsushima", 2)[-2:], views_of("tsushima-squadrons", 1)[-1]]
+    views += [views_of("tsushima", 2)[-2], views_of("tsushima-squadrons", 1)[-1]]
     clicked = monkey_orders(script, IRONCLADS_2, views, 150, guarded=["confirm_capsize"])
     sets = [[orders for seen, orders, *_ in clicked if seen is view][::5] for view in views]
     calls = [(*call, each) for call, each in zip(with_choices("ironclads", views), sets, strict=True)]

@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 
-from tests.support.post import Club, Post
+from tests.support.post import Club, Post, Sent
+from tests.support.reuse import copy_of
 from tests.support.servers import PASSWORD, mail_system
 
 
@@ -12,8 +15,17 @@ def club(clock, small_charts):
 @pytest.fixture
 def game(club):
     """Angamos, with its opening reports sent; they are in `opening`."""
-    game = club.usual_game()
-    game.opening = club.run()
+    host_file = Path("host.toml").read_text()
+
+    def opened():
+        Path("host.toml").write_text(host_file)
+        game = club.usual_game()
+        game.opening = club.run()
+        return game
+
+    game = copy_of(f"opened by {host_file}", opened)
+    game.opening = Post(Sent(each.data) for each in game.opening)  # a test may alter them
+    assert club.run() == []  # the host notes the copied files, so that only a test's own doings wake the game
     return game
 
 

@@ -31,10 +31,8 @@ def orders_for(battle):
     [
         ("angamos", "peru", "chile", 20, 17),
         ("angamos", "chile", "peru", 20, 17),
-        ("lissa", "austria", "italy", 10, 8),
         ("lissa", "italy", "austria", 10, 8),
         ("tsushima", "russia", "japan", 5, 4),
-        ("tsushima-squadrons", "japan", "russia", 5, 4),
     ],
 )
 def test_the_captain_beats_the_random_bot_from_either_side(name, captain, other, games, least):

@@ -27,15 +27,17 @@ MIXED = {
 @pytest.mark.parametrize(
     ("name", "version", "options"),
     [
-        *((name, 1, {}) for name in SCENARIOS),
+        *((name, 1, {}) for name in SCENARIOS if name != "tsushima"),
         *((name, 1, options) for name in SCENARIOS[:2] for options in VARIANTS[1:]),
         ("tsushima-squadrons", 1, VARIANTS[2]),
-        *((name, 2, {}) for name, version in BATTLES if version == 2),
-        *((name, 2, options) for name in SCENARIOS[1::2] for options in (*VARIANTS[1:], {"literal": "on"})),
+        *((name, 2, {}) for name, version in BATTLES if version == 2 and name != "tsushima"),
+        *(("lissa", 2, options) for options in (*VARIANTS[1:], {"literal": "on"})),
+        ("tsushima-squadrons", 2, VARIANTS[2]),
     ],
     ids=str,
 )
 def test_every_turn_of_a_game_keeps_the_rulesets_promises(name, version, options):
+    """`tsushima-squadrons` is `tsushima` with more seats, so it stands for both."""
     referee, chance = referee_for(name, version, **options), random.Random(0)
     rules = referee.ruleset
     for turn, table in enumerate(playout(referee, MIXED, seed=3, turns=60)):

@@ -83,12 +83,11 @@ def test_two_people_play_angamos_to_the_end_as_the_guide_says(installed):
     keys, create, orders, resolve, finish = commands_of("docs/files.md")
     for line in keys + create:
         run(installed, line)
-    for turn, write in enumerate(("pbem template", "pbem bot")):  # the guide offers both
-        for seat in ("peru", "chile"):
-            Path(f"{seat}.html").write_bytes(Path(f"duel/reports/{turn:04}/{seat}.html").read_bytes())
-            for line in orders:
-                run(installed, line.replace("pbem template", write).replace("peru", seat))
-        for line in resolve:
-            run(installed, line)
+    for seat, write in (("peru", "pbem template"), ("chile", "pbem bot")):  # the guide offers both
+        Path(f"{seat}.html").write_bytes(Path(f"duel/reports/0000/{seat}.html").read_bytes())
+        for line in orders:
+            run(installed, line.replace("pbem template", write).replace("peru", seat))
+    for line in resolve:
+        run(installed, line)
     Game.found("duel").play_out()  # the same again, within this process
     assert "PASSED the full audit" in [run(installed, line) for line in finish][-1]

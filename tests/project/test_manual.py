@@ -84,8 +84,8 @@ def test_a_pages_commands_run_in_order(page):
     for block in blocks_of(page):
         BEFORE_EACH_BLOCK.get(page, lambda: None)()
         for args in block:
-            if args[0] == "simulate":  # a few games show as much, and a cluster has its own tests
-                args = [*args[: args.index("--dask") if "--dask" in args else None], "--games=2", "--jobs=1"]
+            if args[0] == "simulate":  # one game shows as much, and a cluster has its own tests
+                args = [*args[: args.index("--dask") if "--dask" in args else None], "--games=1", "--jobs=1"]
             pbem(*args)
 
 

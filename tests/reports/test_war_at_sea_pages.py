@@ -26,8 +26,7 @@ def prose(war, seat="allies"):
     return " ".join(Pages(report_on(war, seat)).text.split())
 
 
-@pytest.mark.parametrize("fog", ["on", "off"])
-@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize(("edition", "fog"), [*((edition, "on") for edition in EDITIONS), (EDITIONS[-1], "off")])
 def test_every_report_of_a_game_is_whole_and_in_words(edition, fog):
     referee = referee_for(edition, fog=fog)
     for table in playout(referee, "random", seed=1):

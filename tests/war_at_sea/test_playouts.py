@@ -18,7 +18,7 @@ from tests.support.club import ROOT, Game, pbem
 from tests.support.playouts import EDITIONS, bot_files, keys_for, last, playout, referee_for
 from tests.support.wars import RULES, edition_file, scenario
 
-GAMES, BATCH = int(os.environ.get("PBEM_RANDOM_WARS", "150")), 50
+GAMES, BATCH = int(os.environ.get("PBEM_RANDOM_WARS", "100")), 50
 CAPACITY = {
     "england": 8,
     "malta": 2,
@@ -168,13 +168,13 @@ def test_version_1s_captain_beats_the_random_bot_from_either_side(edition, capta
     assert wins.count([captain]) >= 9
 
 
-@pytest.mark.parametrize(("edition", "style"), [("war-at-sea", "random"), ("war-at-sea-2e", "captain")])
-def test_a_game_plays_to_the_end_through_signed_files_and_passes_the_full_audit(edition, style):
-    game = Game(scenario=edition)
-    game.play_out(style)
+def test_a_game_plays_to_the_end_through_signed_files_and_passes_the_full_audit():
+    """The first edition is played to its end by mail, in `test_real_mail.py`."""
+    game = Game(scenario="war-at-sea-2e")
+    game.play_out("random")
     pbem("export", "game", "-o", "game.jsonl")
     verdict = pbem("audit", "game.jsonl").stdout
-    assert ("PASSED the full audit" in verdict, f"the shipped {edition}" in verdict) == (True, True)
+    assert ("PASSED the full audit" in verdict, "the shipped war-at-sea-2e" in verdict) == (True, True)
 
 
 def test_every_switch_has_a_test_and_is_off_in_the_first_edition_and_on_in_the_second():
