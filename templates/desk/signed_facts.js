@@ -107,6 +107,7 @@ function factsInWords(report, genesis, editor) {
     hint(`Press from ${nameOf(from)}, to ${listing(to.map(nameOf))}`),
     el("blockquote", { dir: "auto" }, text),
   ];
+  const headlines = editor?.headlines?.(view) ?? [];
   const notable = view.events.filter((event) => editor?.isNews?.(event) ?? true);
   const eventList = (events) =>
     h(
@@ -124,7 +125,9 @@ function factsInWords(report, genesis, editor) {
     report.press.map(letter),
     h("h3", report.turn ? `The news of turn ${report.turn}` : "Before turn 1"),
     view.about && !report.turn && h("p", view.about),
-    report.turn > 0 && (notable.length ? h("div.desk-news", eventList(notable)) : hint("There is nothing to tell.")),
+    headlines.length > 0 && h("p", h("b", headlines.join(" "))),
+    report.turn > 0 && notable.length > 0 && h("div.desk-news", eventList(notable)),
+    report.turn > 0 && !(headlines.length || notable.length) && hint("There is nothing to tell."),
   );
   const folds = [
     lazyFold("Ships and damage", () =>

@@ -136,12 +136,26 @@ def test_the_fixed_desk_has_a_sentence_for_every_event_and_ship(script):
     assert not re.search(r"undefined|null|false|\w-sea", " ".join([*sentences, *(w for _, each in told for w in each)]))
 
 
+def test_the_fixed_desks_headlines_are_the_reports_own_for_meetings_points_and_control(script):
+    views = [*positions(), *views_of("war-at-sea", 40), *views_of("war-at-sea-2e", 40)]
+    views += [*views_of("war-at-sea-2e", 20, fog="off"), *views_of("war-at-sea", 20, version=1)]
+    kinds, met = r"have met|has paused|Allies scored| took |now holds", set()
+    told = script("(view) => editor.headlines(view)", [[view] for view in views], "war-at-sea")
+    for view, lines in zip(views, told, strict=True):
+        expected = [line for line in PRESENTER.headlines(PRESENTER.describe(view)) if re.search(kinds, line)]
+        assert [line for line in lines if not line.startswith("Sunk in ")] == expected
+        met |= set(re.findall(kinds, " ".join(expected)))
+    assert met == set(kinds.split("|"))
+
+
 def test_the_fixed_desk_tells_a_battle_in_words(tab):
     game = Game(scenario="war-at-sea")
     for seat, ship in (("allies", "Hood"), ("axis", "Scharnhorst")):
         play(game, seat, {"sail": [{"ships": [ship], "to": "north-sea"}]})
         pbem("resolve", game.folder)
+    tab.open_paper(game.report("axis", suffix=".html"))
+    tab.says("The fleets have met in the North Sea.")
     game.play_turn("idle")
     tab.open_paper(game.report("axis", suffix=".html"))
     tab.says("Battle in the North Sea. Allies: ")
-    tab.says("Game turn 1 is scored.")
+    tab.says("In game turn 1 the Allies scored ")

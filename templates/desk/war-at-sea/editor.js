@@ -7,7 +7,8 @@ const editor = {
   glossary: warGlossary,
   unsaid: unsaidOfShips,
 
-  // These three are wrapped, since a report's desk is built without news.js.
+  // These four are wrapped, since a report's desk is built without news.js.
+  headlines: (view) => headlinesOf(view),
   news: (event, view) => eventInWords(event, view),
   isNews: (event) => isNews(event),
   forces: (view) => forcesInWords(view),

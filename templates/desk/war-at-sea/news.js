@@ -1,6 +1,6 @@
 // A signed view in words, for the fixed desk. An event that has no sentence here is shown field by field.
 
-const MINOR_EVENTS = ["sailed", "returned", "resumed", "repaired", "nothing_to_strike"];
+const MINOR_EVENTS = ["sailed", "returned", "resumed", "repaired", "nothing_to_strike", "scored"];
 const SIDES = { allies: "the Allies", axis: "the Axis" };
 const LEAVING = { disabled: "sent home disabled", escaped: "got away", withdrew: "withdrew" };
 const STATES = { fleeing: "pursued", retiring: "bound for port" };
@@ -9,6 +9,42 @@ function isNews({ code, damage, disabled, sunk, passed }) {
   if (code === "shot") return damage > 0 || disabled;
   if (code === "anti_submarine") return sunk.length + disabled.length > 0;
   return !(MINOR_EVENTS.includes(code) || passed);
+}
+
+/** What the events do not say outright: where the fleets now face each other, and what the scoring changed. */
+function headlinesOf(view) {
+  const sinkings = view.events.filter(({ code }) => code === "sunk").map((event) => eventInWords(event, view));
+  const isScored = view.events.some(({ code }) => code === "scored");
+  const lines = [...(inBattle(view) ? [meetings(view)] : []), ...(isScored ? scoring(view) : [])];
+  return [...sinkings, ...lines.map((line) => `${capital(line)}.`)];
+}
+
+const zonesInWords = (ids, view) => listing(ids.map((id) => placeInWords(id, view)));
+
+function meetings(view) {
+  const paused = view.paused.map(({ zone }) => zone);
+  if (paused.length) return `the fighting in ${zonesInWords(paused, view)} has paused`;
+  const ours = view.ships.filter(({ side }) => side === view.side);
+  const theirs = [
+    ...view.ships.filter(({ side }) => side !== view.side),
+    ...view.contacts.filter((seen) => seen.game_turn === view.game_turn),
+  ];
+  const holds = (ships, zone) => ships.some(({ place, status }) => place === zone && status === "ready");
+  const zones = view.scenario.zones.map(({ id }) => id).filter((id) => holds(ours, id) && holds(theirs, id));
+  return zones.length ? `the fleets have met in ${zonesInWords(zones, view)}` : "no fleets have met";
+}
+
+function scoring(view) {
+  const [now, before] = [view.history.at(-1), view.history.at(-2)];
+  const earned = (side) =>
+    now.score[side] - (before?.score[side] ?? 0) + (now.neutral_port?.[side] ?? 0) + (now.over_the_cap?.[side] ?? 0);
+  const changes = ["allies", "axis", null].flatMap((side) => {
+    const gained = (id) => now.control[id] === side && (before?.control[id] ?? null) !== side;
+    const zones = view.scenario.zones.map(({ id }) => id).filter(gained);
+    return zones.length ? `${side ? `${SIDES[side]} took` : "nobody now holds"} ${zonesInWords(zones, view)}` : [];
+  });
+  const points = `the Allies scored ${earned("allies")} and the Axis ${earned("axis")}`;
+  return [`in game turn ${view.history.length} ${points}`, ...changes];
 }
 
 function eventInWords(event, view) {
@@ -32,7 +68,7 @@ function eventInWords(event, view) {
     chased: () => `In ${place}, ${listing(event.pursuers)} gave chase to ${ships}`,
     paused: () => `The battle in ${place} is paused for new orders`,
     resumed: () => `The battle in ${place} goes on`,
-    nothing_to_strike: () => `Land-based air found no target in ${listing(event.places.map(named))}`,
+    nothing_to_strike: () => `Land-based air found no target in ${zonesInWords(event.places, view)}`,
     speed_roll: () => `${ship} ${event.passed ? "reached" : "failed her speed roll for"} ${named(event.to)}`,
     sortie_roll: () => `${ship} ${event.passed ? "sailed" : "failed her roll, and stayed in port"}`,
     oiler_roll: () => `${ship} ${event.passed ? "met" : "missed"} her oiler in ${zone}`,
