@@ -61,7 +61,7 @@ def _print_upkeep(event: GameEvent) -> None:
         case StopLifted():
             say("The stop is lifted.")
         case GameResumed():
-            say(f"Resumed. {_NEXT_RUN}")
+            say("Resumed. The next `pbem nightly` sets a new deadline, and tells every seat.")
 
 
 def _print_intervention(game: Game, entry: object) -> None:

@@ -13,7 +13,7 @@ from pbem.cli.games import game_argument, now, opened
 @click.option("--by", metavar="SPAN", help='Such as 12h or "2 days".')
 @click.option("--until", metavar="WHEN", help='Such as "5 Jan" or "2027-01-05 21:00", in the game\'s time zone.')
 def extend(folder: Path, by: str | None, until: str | None) -> None:
-    """Give everyone more time for the open turn.
+    """Give everyone more time for the open turn. It ends a pause.
 
     An earlier --until takes an extension back. Seats that were told of the later deadline still get their full notice.
 
@@ -22,11 +22,15 @@ def extend(folder: Path, by: str | None, until: str | None) -> None:
     """
     from pbem.cli.events import print_events
     from pbem.host.deadlines import operations
+    from pbem.host.deadlines.state import DeadlineState
 
     if (by is None) == (until is None):
         raise click.UsageError("Give one of --by and --until.")
     with opened(folder) as game:
+        was_paused = DeadlineState.of(game).paused
         print_events(game, operations.extend(game, by, until, now()))
+    if was_paused:
+        say(f"That ends the pause. `pbem pause {folder}` stops the clock again.")
 
 
 @click.command()

@@ -178,6 +178,7 @@ def test_orders_for_an_unknown_game_and_an_unsigned_draft_are_told_so(club, game
     ("command", "words"),
     [
         ("help", "away 31 Dec"),
+        ("help", "up to 20 such mails a day, and 30 order files a turn"),
         ("Status?", "No orders are in yet from chile"),
         ("resend", "Report to"),
         ("resend 7", "no report of turn 7"),
@@ -321,12 +322,23 @@ def test_an_old_report_says_at_its_top_that_the_game_has_gone_on(club, game):
     assert club.run(reply(game.opening.to("peru"), "resend 0")).to("peru").words.startswith("The game has gone on")
 
 
+def test_a_report_that_is_sent_again_says_first_that_the_game_is_paused_and_that_the_orders_are_in(club, game):
+    pbem("pause", game.folder)
+    club.run(with_orders(game.signed("peru")))
+    sent = club.run(*(reply(game.opening.to(seat), "resend") for seat in game.seats))
+    top = "The game is paused, so there is no deadline for now. Your orders for turn 1 are in, as revision 1."
+    assert sent.to("peru").words.startswith(top)
+    assert "are in, as revision 1." in sent.to("peru").message.get_body(("html",)).get_content()
+    assert "are in" not in sent.to("chile").words
+
+
 def test_a_day_of_holiday_is_charged_once_though_the_seat_comes_back_and_leaves_again(club, game):
     said = [
         club.run(reply(game.opening.to("peru"), command)).about("stands").to("peru").words
         for command in ("away 9 Mar", "back", "away 8 Mar", "away 10 Mar")
     ]
     assert [int(re.search(r"(\d+) days of holiday", each)[1]) for each in said] == [8, 8, 8, 7]
+    assert ["You are back" in each for each in said] == [False, True, False, False]
 
 
 @pytest.mark.parametrize("text", ["Status please", "Please, status."])

@@ -190,6 +190,13 @@ def test_a_paused_game_takes_orders_and_resolves_nothing_until_it_is_resumed(clu
     assert game.status["turn"] == 1
 
 
+def test_the_gm_is_told_that_an_extension_ends_a_pause(game):
+    assert "pause" not in pbem("extend", game.folder, "--by=1d").stdout
+    pbem("pause", game.folder)
+    assert "That ends the pause" in pbem("extend", game.folder, "--by=1d").stdout
+    assert not game.status["paused"]
+
+
 def test_deadlines_wait_for_a_holiday_within_the_allowance(club, game):
     report = game.opening.to("peru")
     assert "takes 15 days, and you have 14 left" in club.run(reply(report, "away 18 March")).to("peru").words

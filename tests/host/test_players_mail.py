@@ -33,7 +33,7 @@ def test_a_players_chat_is_no_command_and_reaches_the_gm(club, game, text, as_re
     assert "pass a message" in pbem("mail", "host.toml", "duel").stdout
 
 
-@pytest.mark.parametrize("text", ["away until Friday", "away 5/3", "Away tomorrow", "away for 3 days"])
+@pytest.mark.parametrize("text", ["away until Friday", "away 5/3", "Away tomorrow", "away for 3 days", "away soon"])
 def test_a_holiday_whose_date_cannot_be_read_draws_a_hint(club, game, text):
     [answer] = club.run(reply(game.opening.to("peru"), text))
     assert "is not a date such as" in answer.words

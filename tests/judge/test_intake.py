@@ -57,7 +57,7 @@ def test_one_seat_cannot_order_anothers_ships(game):
 @pytest.mark.parametrize("change", [{"orders": TURN_TO_PORT}, {"revision": 9}, {"nonce": "0" * 32}, {"resign": True}])
 def test_altered_orders_are_reported_as_that(game, change):
     altered = write_json("altered.json", read_json(game.signed("peru")) | change)
-    assert "changed after signing" in pbem("submit", "game", altered, status=1).stderr
+    assert "changed after signing. Sign the orders again" in pbem("submit", "game", altered, status=1).stderr
 
 
 def test_an_unsigned_draft_and_an_unknown_seat_are_explained(game):

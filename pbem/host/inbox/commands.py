@@ -13,7 +13,7 @@ _DAY = "(mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow|(next|this|a|one
 _WEEKDAY = r"(mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?"
 _DATE = rf"({_WEEKDAY} )?(\d|the \d\w{{0,3}} (of )?{_MONTH}|{_MONTH}\.? \d).{{0,30}}"
 # `away` counts wherever a date seems to be meant, so that one which cannot be read draws a hint.
-_WHEN = rf"(until|till|til|through) .{{1,40}}|((to|for|from|on) )?({_DATE}|{_DAY})"
+_WHEN = rf"(until|till|til|through) .{{1,40}}|((to|for|from|on) )?({_DATE}|{_DAY})|\w{{1,12}}"
 _COMMAND = re.compile(rf"help|status|back|new (link|key)|resend( (turn )?[0-9]{{1,9}})?|away( ({_WHEN}))?")
 _PLEASE = re.compile(r"^please,? |,? please$")
 _ATTRIBUTION = re.compile(

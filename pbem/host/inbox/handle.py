@@ -125,7 +125,7 @@ class RequestHandler:
                 last_day = last_day_in(command) if verb == "away" else None
                 set_holiday(game, seat, last_day, self._run.host.schedule_of(game), request.arrived)
             if not request.automatic:
-                self._answer("help" if verb == "help" else "status", seat)
+                self._answer("help" if verb == "help" else "status", seat, is_back=verb == "back")
         return f"{'obey' if request.automatic else 'answer'} `{command if verb == 'new' else verb}` from {seat}"
 
     def _refuse(self, cause: str) -> str:

@@ -14,6 +14,7 @@ from pbem.host.deadlines.state import DeadlineState
 from pbem.host.deadlines.terms import cost_of, terms_of, time_of
 from pbem.host.links import offer_seat
 from pbem.host.outbox.pending import PendingMail
+from pbem.host.outbox.rate_limits import ANSWERS_TO_A_PLAYER, RECEIPTS_A_TURN
 from pbem.host.run import cause_of
 from pbem.host.settings import Host
 from pbem.judge.escrow import NOTE_SUFFIX, SEALED_SUFFIX, seal
@@ -104,7 +105,9 @@ class Composer:
                 return self._letter(mail.kind, **facts, invited=invited, moved_on=_has_moved_on(facts, status))
             case "reminder":
                 return self._letter("reminder", **facts, cost=cost_of(self._host.schedule_of(self._game)))
-            case "status" | "help" | "restored" | "voided" | "handover":
+            case "help":
+                return self._letter("help", **facts, **self._standing(now), caps=(ANSWERS_TO_A_PLAYER, RECEIPTS_A_TURN))
+            case "status" | "restored" | "voided" | "handover":
                 return self._letter(mail.kind, **facts, **self._standing(now))
         return self._letter(mail.kind, **facts)
 
@@ -133,6 +136,7 @@ class Composer:
         if asks:
             files.append((names["draft_name"], drafts.as_text(drafts.template(report)).encode()))
         values = {"asks": asks, "current": current, "paused": bool(state.paused), "host": self._host.file, **names}
+        values["revision"] = self._standing_revision() if asks else None
         schedule = self._host.schedule_of(self._game)
         values["clock"] = terms_of(schedule) if asks and (schedule.bank or schedule.cost != "defaults") else []
         letter = self._letter("report", files, report=report, text=pages.text, **values)
@@ -142,6 +146,12 @@ class Composer:
         if len(quopri.encodestring(html.encode())) > HTML_BYTES:
             html = pages.render("mail/report.html", **values, brief=True)
         return replace(letter, html=html, picture=png(chart) if chart else None)
+
+    def _standing_revision(self) -> int | None:
+        """Of the seat's orders for the open turn, if no others are needed."""
+        status = game_status(self._game)
+        file = None if self._seat in status.missing else status.files.get(self._seat)
+        return file["revision"] if file else None
 
     def _invitation(self, now: int) -> Letter:
         from pbem.reports.desk import invitation_link, invitation_page
