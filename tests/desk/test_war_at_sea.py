@@ -136,14 +136,18 @@ def test_the_fixed_desk_has_a_sentence_for_every_event_and_ship(script):
     assert not re.search(r"undefined|null|false|\w-sea", " ".join([*sentences, *(w for _, each in told for w in each)]))
 
 
-def test_the_fixed_desks_headlines_are_the_reports_own_for_meetings_points_and_control(script):
+def test_the_fixed_desks_headlines_agree_with_the_reports_on_sinkings_meetings_points_and_control(script):
     views = [*positions(), *views_of("war-at-sea", 40), *views_of("war-at-sea-2e", 40)]
     views += [*views_of("war-at-sea-2e", 20, fog="off"), *views_of("war-at-sea", 20, version=1)]
     kinds, met = r"have met|has paused|Allies scored| took |now holds", set()
     told = script("(view) => editor.headlines(view)", [[view] for view in views], "war-at-sea")
     for view, lines in zip(views, told, strict=True):
         expected = [line for line in PRESENTER.headlines(PRESENTER.describe(view)) if re.search(kinds, line)]
-        assert [line for line in lines if not line.startswith("Sunk in ")] == expected
+        assert [line for line in lines if not line.startswith("You ")] == expected
+        tolls = {line[4:8]: set(re.split(", | and ", line[9:-1])) for line in lines if line.startswith("You ")}
+        sunk = {name for event in view["events"] if event["code"] == "sunk" for name in event["ships"]}
+        ours = {ship["name"] for ship in view["ships"] if ship["side"] == view["side"]}
+        assert (tolls.get("lost", set()), tolls.get("sank", set())) == (sunk & ours, sunk - ours)
         met |= set(re.findall(kinds, " ".join(expected)))
     assert met == set(kinds.split("|"))
 

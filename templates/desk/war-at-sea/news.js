@@ -11,12 +11,18 @@ function isNews({ code, damage, disabled, sunk, passed }) {
   return !(MINOR_EVENTS.includes(code) || passed);
 }
 
-/** What the events do not say outright: where the fleets now face each other, and what the scoring changed. */
+/** The chief news: what was sunk, where the fleets now face each other, and what the scoring changed. */
 function headlinesOf(view) {
-  const sinkings = view.events.filter(({ code }) => code === "sunk").map((event) => eventInWords(event, view));
   const isScored = view.events.some(({ code }) => code === "scored");
-  const lines = [...(inBattle(view) ? [meetings(view)] : []), ...(isScored ? scoring(view) : [])];
-  return [...sinkings, ...lines.map((line) => `${capital(line)}.`)];
+  const lines = [...sinkings(view), ...(inBattle(view) ? [meetings(view)] : []), ...(isScored ? scoring(view) : [])];
+  return lines.map((line) => `${capital(line)}.`);
+}
+
+function sinkings(view) {
+  const sunk = view.events.flatMap(({ code, ships }) => (code === "sunk" ? ships : []));
+  const isOurs = (name) => view.ships.some((ship) => ship.name === name && ship.side === view.side);
+  const tolls = { sank: sunk.filter((name) => !isOurs(name)), lost: sunk.filter(isOurs) };
+  return Object.entries(tolls).flatMap(([verb, names]) => (names.length ? `you ${verb} ${listing(names)}` : []));
 }
 
 const zonesInWords = (ids, view) => listing(ids.map((id) => placeInWords(id, view)));
