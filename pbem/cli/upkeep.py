@@ -13,9 +13,10 @@ from pbem.cli.games import game_argument, now, opened
 @click.option("--by", metavar="SPAN", help='Such as 12h or "2 days".')
 @click.option("--until", metavar="WHEN", help='Such as "5 Jan" or "2027-01-05 21:00", in the game\'s time zone.')
 def extend(folder: Path, by: str | None, until: str | None) -> None:
-    """Give everyone more time for the open turn. It ends a pause.
+    """Give everyone more time for the open turn.
 
-    An earlier --until takes an extension back. Seats that were told of the later deadline still get their full notice.
+    It ends a pause. An earlier --until takes an extension back, and seats that were told of the later deadline still
+    get their full notice.
 
     \b
     Example: pbem extend games/duel --by 2d
