@@ -82,12 +82,12 @@ def _authenticate(game: Game, position: Position, document: Document) -> tuple[s
                 raise BadSignature(
                     f"{refusal}. Join first: open the invitation, and send the join file that it makes"
                 ) from None
-            if (changed := position.seated_at.get(str(seat))) and not names_signer(document, seats[str(seat)].key):
+            if isinstance(seat, str) and seat in seats and names_signer(document, seats[seat].key):
+                raise BadSignature(f"{refusal}. Sign the orders again, and send the new file unedited") from None
+            if changed := position.seated_at.get(str(seat)):
                 raise BadSignature(
                     f"{refusal}. The seat was given a new key in log entry {changed}: sign with that"
                 ) from None
-            if isinstance(seat, str) and seat in seats and names_signer(document, seats[seat].key):
-                raise BadSignature(f"{refusal}. Sign the orders again, and send the new file unedited") from None
             raise
         named = str(document.get("game"))[:16]
         raise Refusal(f"these orders are for another game ({named}, not {game.id[:16]}), and {refusal}") from None
