@@ -20,7 +20,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 
 @contextmanager
 def chromium():
-    """Its headless build, which has no windows to draw, does the same work in two thirds of the time."""
+    """Its headless build, which has no windows to draw, is the quicker."""
     program = shutil.which("chromium-headless-shell") or require("chromium")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
